@@ -1,0 +1,60 @@
+cmake_minimum_required(VERSION 3.20)
+project(spillway VERSION 1.0.0 DESCRIPTION "A register-allocation workbench" LANGUAGES C)
+
+option(SPILLWAY_WERROR "Treat warnings as errors" OFF)
+option(SPILLWAY_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(SPILLWAY_LLVM "Build the LLVM plugin, if LLVM 19 is installed" ON)
+option(SPILLWAY_TESTS "Build the tests" ON)
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(NOT CMAKE_BUILD_TYPE)
+  add_compile_options(-O2 -g1) # optimised, with assertions left on
+endif()
+add_compile_definitions(_GNU_SOURCE SW_VERSION="${PROJECT_VERSION}")
+add_compile_options(-fno-semantic-interposition
+  "$<$<COMPILE_LANGUAGE:C>:-Wall;-Wextra;-Wpedantic;-Wshadow;-Wstrict-prototypes;-Wmissing-prototypes;-Wformat=2;-Wvla;-Wundef;-Wwrite-strings>")
+if(SPILLWAY_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(SPILLWAY_SANITIZE)
+  add_compile_options(-O1 -fsanitize=address,undefined -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+include(GNUInstallDirs)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+pkg_check_modules(IGRAPH REQUIRED IMPORTED_TARGET igraph) # Debian's CMake package for it is broken
+pkg_check_modules(ZLIB REQUIRED IMPORTED_TARGET zlib)
+
+include(cmake/layers.cmake)
+add_layer(model      workbench/model    LIBRARIES m)
+add_layer(check      workbench/check    USES model)
+add_layer(targets    targets            USES model)
+add_layer(analysis   workbench/analysis USES model)
+add_layer(rewrite    workbench/rewrite  USES analysis)
+add_layer(allocators allocators         USES analysis LIBRARIES PkgConfig::IGRAPH)
+add_layer(formats    workbench/formats  USES analysis targets
+                                        LIBRARIES PkgConfig::JANSSON PkgConfig::ZLIB)
+add_layer(harness    workbench/harness  USES allocators rewrite check formats
+                                        LIBRARIES ${CMAKE_DL_LIBS})
+add_layer(report     workbench/report   USES harness)
+link_layers(libspillway)
+
+file(GLOB cli_sources CONFIGURE_DEPENDS workbench/cli/*.c)
+if(cli_sources)
+  add_executable(spillway ${cli_sources})
+  target_link_libraries(spillway PRIVATE libspillway all_layers)
+endif()
+
+# Each of these belongs to one part of the project.
+include(cmake/pages.cmake OPTIONAL)
+include(cmake/llvm.cmake OPTIONAL)
+include(cmake/install.cmake OPTIONAL)
+if(SPILLWAY_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,44 @@
+# A layer is a folder of sources. It sees the public headers, its own, and those of the layers that
+# it uses; and it must link against those alone, so a dependency the wrong way breaks the build.
+
+add_library(all_layers INTERFACE) # every layer's headers, for the program and the tests
+
+function(add_layer name folder)
+  cmake_parse_arguments(PARSE_ARGV 2 LAYER "" "" "USES;LIBRARIES")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.c)
+  if(NOT sources)
+    file(CONFIGURE OUTPUT ${CMAKE_BINARY_DIR}/empty.c CONTENT "typedef int empty;")
+    set(sources ${CMAKE_BINARY_DIR}/empty.c)
+  endif()
+  set(headers ${name}_headers)
+  add_library(${headers} INTERFACE)
+  target_include_directories(${headers} INTERFACE ${folder} workbench/include)
+  target_link_libraries(${headers} INTERFACE ${LAYER_LIBRARIES})
+  target_link_libraries(all_layers INTERFACE ${headers})
+  add_library(${name} OBJECT ${sources})
+  target_link_libraries(${name} PRIVATE ${headers})
+
+  set(objects $<TARGET_OBJECTS:${name}>)
+  foreach(used ${LAYER_USES})
+    target_link_libraries(${headers} INTERFACE ${used}_headers)
+    list(APPEND objects ${${used}_objects})
+  endforeach()
+  list(REMOVE_DUPLICATES objects)
+  set(${name}_objects ${objects} PARENT_SCOPE)
+  set(layer_objects ${layer_objects} $<TARGET_OBJECTS:${name}> PARENT_SCOPE)
+
+  if(SPILLWAY_WERROR AND NOT SPILLWAY_SANITIZE)
+    add_library(${name}_alone MODULE ${objects})
+    target_link_libraries(${name}_alone PRIVATE ${headers})
+    target_link_options(${name}_alone PRIVATE -Wl,--no-undefined)
+    set_target_properties(${name}_alone PROPERTIES LIBRARY_OUTPUT_DIRECTORY layers)
+  endif()
+endfunction()
+
+function(link_layers library)
+  add_library(${library} SHARED ${layer_objects})
+  target_link_libraries(${library} PRIVATE all_layers)
+  target_link_options(${library} PRIVATE -Wl,-Bsymbolic-functions)
+  set_target_properties(${library} PROPERTIES
+    OUTPUT_NAME spillway VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+endfunction()

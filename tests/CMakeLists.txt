@@ -1,0 +1,29 @@
+# Every unit/NAME.c is a cmocka program, linked with support/; every cli/NAME.sh drives the real
+# program. Both run from the project's root. A script that exits with 77 is reported as skipped.
+
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+add_library(test_support STATIC ${support_sources})
+target_include_directories(test_support PUBLIC support)
+target_link_libraries(test_support PUBLIC libspillway all_layers PkgConfig::CMOCKA)
+
+function(add_project_test name)
+  add_test(NAME ${name} COMMAND ${ARGN} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600
+    ENVIRONMENT "SPILLWAY=${PROJECT_BINARY_DIR}/spillway;SPILLWAY_BUILD=${PROJECT_BINARY_DIR}")
+endfunction()
+
+file(GLOB unit_tests CONFIGURE_DEPENDS unit/*.c)
+foreach(source ${unit_tests})
+  cmake_path(GET source STEM name)
+  add_executable(test_${name} ${source})
+  target_link_libraries(test_${name} PRIVATE test_support)
+  add_project_test(unit/${name} test_${name})
+endforeach()
+
+file(GLOB cli_tests CONFIGURE_DEPENDS cli/*.sh)
+foreach(script ${cli_tests})
+  cmake_path(GET script STEM name)
+  add_project_test(cli/${name} bash ${script})
+endforeach()

@@ -1,0 +1,85 @@
+/* An allocation: what the rewriter makes, the checker checks and the measures count. */
+#ifndef SPILLWAY_ALLOCATION_H
+#define SPILLWAY_ALLOCATION_H
+
+#include <spillway/function.h>
+
+/* The registers that an allocation of one function may use. */
+typedef struct sw_usable {
+    sw_units units; /* not reserved, and not cut off by a limit on the banks */
+    /* By class: the function's order without the registers that have an unusable unit. Filled in
+     * for the classes of the function's values, and of their halves. */
+    const sw_regs *orders;
+    const uint32_t *bank_sizes; /* by bank: how many of its registers are kept */
+} sw_usable;
+
+/* Keeps the first `limits[b]` unreserved registers of each bank b; all, if `limits` is NULL. */
+const sw_usable *sw_usable_registers(sw_arena *arena, const sw_function *function,
+                                     const uint32_t *limits);
+
+typedef enum sw_edit_kind {
+    SW_EDIT_MOVE,
+    SW_EDIT_SPILL,
+    SW_EDIT_RELOAD,
+    SW_EDIT_RECOMPUTE
+} sw_edit_kind;
+
+/* An instruction that the allocation adds.
+ *
+ *   kind        from           to
+ *   move        register       register
+ *   spill       register       slot
+ *   reload      slot           register
+ *   recompute   instruction    register, for the whole of the value that the instruction writes
+ */
+typedef struct sw_edit {
+    sw_edit_kind kind;
+    sw_class_id cls; /* its registers are of this class, which gives its width and its cost */
+    uint32_t from, to;
+    uint32_t lane;  /* of the slot, where the access starts; not 0 for the high half of a pair */
+    sw_value value; /* for listings only, and may be SW_NONE; the checker ignores it */
+    uint32_t instruction; /* it goes before this instruction; or if that is SW_NONE, */
+    uint32_t edge;        /* on this edge, in a new block that ends in an added jump */
+} sw_edit;
+
+/* A slot holds `lane_count` lanes of equal width, and is accessed only by classes whose lanes
+ * have that width. */
+typedef struct sw_slot {
+    uint32_t size, lane_count;
+} sw_slot;
+
+typedef struct sw_allocation {
+    /* By index in sw_function.operands: the register of the operand's whole value, of which the
+     * operand uses the part that it names; or a fixed operand's own register. Meaningless in a
+     * dropped instruction. */
+    sw_reg *registers;
+    /* By instruction. Only copies, recomputable instructions and SW_UNDEFINES can be dropped. */
+    bool *dropped;
+    /* Those before instructions, by instruction; then those on edges, by edge. Edits at one place
+     * run in the order listed. */
+    SW_ARRAY(sw_edit) edits;
+    SW_ARRAY(sw_slot) slots;
+} sw_allocation;
+
+/* An allocation with no edits and nothing dropped, in which only fixed operands have registers. */
+sw_allocation *sw_new_allocation(sw_arena *arena, const sw_function *function);
+/* The register that an operand really uses: the named part of its value's register. */
+sw_reg sw_operand_register(const sw_function *function, const sw_allocation *allocation,
+                           uint32_t operand);
+
+/* What `cost` charges. All but `saved` are multiplied by the frequency. */
+typedef struct sw_weights {
+    double reload, spill, move;
+    double jump;                 /* that a split edge adds */
+    double extra;                /* for each instruction of an edit after its first */
+    double cheap, load, compute; /* a recomputable definition: SW_CHEAP, SW_LOADS, any other */
+    double saved;                /* a callee-saved register */
+} sw_weights;
+
+sw_weights sw_default_weights(void);
+/* The cost of one run of a move, a spill or a reload. */
+double sw_edit_cost(const sw_weights *weights, const sw_class *cls, sw_edit_kind kind);
+/* The cost of one run of a recomputable instruction. */
+double sw_recompute_cost(const sw_weights *weights, const sw_instruction *instruction);
+
+#endif

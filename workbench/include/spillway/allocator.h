@@ -1,0 +1,122 @@
+/* The allocator interface: the one header that an allocator needs.
+ *
+ * An allocator gets a problem and answers with *placements*: this value is in that register over
+ * these points. Wherever it has no placement, a value is in memory. The shared rewriter then finds
+ * registers for operands that have none, and adds all moves, spills and reloads.
+ *
+ * Placements are right if values that are live together do not overlap (a copy and its source may,
+ * while neither is written), each register is in its value's usable order, and none is blocked
+ * (sw_add_blocked). The rewriter never mends wrong placements; the checker names them.
+ */
+#ifndef SPILLWAY_ALLOCATOR_H
+#define SPILLWAY_ALLOCATOR_H
+
+#include <spillway/allocation.h>
+#include <spillway/flow.h>
+#include <spillway/liveness.h>
+#include <spillway/trace.h>
+
+/* Changes whenever a compiled plug-in would misread these headers' structures. */
+#define SW_PLUGIN_VERSION 1
+
+typedef struct sw_option {
+    const char *name;
+    const char *initial; /* its value when none is given */
+    const char *choices; /* words between bars, "on|off"; NULL for a number */
+    const char *summary;
+} sw_option;
+
+/* An option with its value for this run. */
+typedef struct sw_setting {
+    const char *name, *value;
+} sw_setting;
+
+typedef struct sw_problem {
+    const sw_function *function;
+    const sw_target *target;
+    const sw_usable *usable;
+    sw_weights weights;
+    const sw_setting *settings; /* ends with a NULL name; may be NULL */
+    sw_trace *trace;            /* NULL unless somebody is watching */
+    sw_arena *arena;            /* for the allocator's own use; emptied after the function */
+    struct sw_analyses *analyses;
+} sw_problem;
+
+/* A problem with the default weights, no settings and no trace. */
+sw_problem *sw_new_problem(sw_arena *arena, const sw_function *function, const sw_usable *usable);
+
+/* The value of one of the allocator's options; NULL, false or 0 if there is no such option. */
+const char *sw_option_text(const sw_problem *problem, const char *name);
+bool sw_option_is(const sw_problem *problem, const char *name, const char *choice);
+double sw_option_number(const sw_problem *problem, const char *name);
+
+/* The registers that a value may have, in the order in which to try them. */
+static inline sw_regs sw_choices(const sw_problem *problem, sw_value value)
+{
+    return problem->usable->orders[problem->function->values.items[value].cls];
+}
+
+/* Analyses, each computed when first asked for. See also interference.h. */
+
+const sw_liveness *sw_liveness_of(const sw_problem *problem);
+const sw_interval *sw_interval_of(const sw_problem *problem, sw_value value);
+const sw_loops *sw_loops_of(const sw_problem *problem);
+/* The units in which a value cannot stay for its whole life. */
+sw_units sw_blocked_units(const sw_problem *problem, sw_value value);
+/* What it would cost to keep a value in memory, or to recompute it, at every use. */
+double sw_spill_cost(const sw_problem *problem, sw_value value);
+/* What one use costs when its value is in memory; negative if it then drops a definition. */
+double sw_use_cost(const sw_problem *problem, sw_value value, sw_use use);
+/* What it costs to start using a register when `used` units are written already. */
+double sw_saving_cost(const sw_problem *problem, sw_reg reg, const sw_units *used);
+/* The units that the function's fixed operands write, whatever the allocator does. */
+sw_units sw_fixed_writes(const sw_problem *problem);
+/* The register of `value` whose part `sub` is `part`, if that is one of its choices; or SW_NONE.
+ * This turns the register at one end of a copy into a hint for the other. */
+sw_reg sw_register_around(const sw_problem *problem, sw_value value, uint32_t sub, sw_reg part);
+/* Whether edits on an edge need a new block, and so an added jump. */
+bool sw_edge_needs_block(const sw_function *function, const sw_edge *edge);
+
+/* A placement may reach beyond its value's life; only the live points count. A value changes its
+ * register between instructions, so a placement that starts at a write point (odd) takes effect
+ * there only if the value is written there, and otherwise at the next instruction. One that ends
+ * at a write point frees the register for that instruction's results. Where two placements of a
+ * value overlap, the one that lasts longer is used. */
+typedef struct sw_placement {
+    sw_value value;
+    sw_reg reg;
+    sw_point from, to;
+} sw_placement;
+
+typedef enum sw_proof { SW_NO_CLAIM, SW_NOT_PROVED, SW_PROVED } sw_proof;
+
+typedef struct sw_answer {
+    SW_ARRAY(sw_placement) placements;
+    sw_proof proof; /* an exact allocator says whether it reached the optimum of its model */
+    sw_error error; /* why the allocator returned false */
+    sw_arena *arena;
+} sw_answer;
+
+static inline void sw_place(sw_answer *answer, sw_value value, sw_reg reg, sw_point from,
+                            sw_point to)
+{
+    sw_placement placement = {value, reg, from, to};
+    SW_PUSH(answer->arena, answer->placements, placement);
+}
+
+/* Gives a value one register for its whole life. */
+static inline void sw_assign(sw_answer *answer, sw_value value, sw_reg reg)
+{
+    sw_place(answer, value, reg, 0, SW_NONE);
+}
+
+/* A plug-in defines one of these under the name `sw_plugin`. */
+typedef struct sw_allocator {
+    uint32_t version; /* SW_PLUGIN_VERSION */
+    const char *name, *summary;
+    const sw_option *options; /* ends with a NULL name; may be NULL */
+    /* Returns false, with a reason in the answer, to refuse the function. */
+    bool (*allocate)(const sw_problem *problem, sw_answer *answer);
+} sw_allocator;
+
+#endif

@@ -1,0 +1,33 @@
+/* A baseline: what LLVM or Valgrind did with a function, kept as facts so that the code that
+ * scores our allocations scores it too, under any weights. */
+#ifndef SPILLWAY_BASELINE_H
+#define SPILLWAY_BASELINE_H
+
+#include <spillway/allocation.h>
+
+/* `count` edits of one kind and class in one block. */
+typedef struct sw_fact {
+    uint32_t block;
+    sw_edit_kind kind;
+    sw_class_id cls;
+    uint32_t count;
+    uint32_t instruction; /* for a recompute, the instruction repeated (or one like it) */
+} sw_fact;
+
+typedef struct sw_baseline {
+    const char *allocator; /* "llvm-greedy", "vex-3" */
+    SW_ARRAY(sw_fact) facts;
+    SW_ARRAY(uint32_t) dropped; /* instructions that are gone, empty copies included */
+    sw_regs saved;              /* callee-saved registers that it used */
+    uint32_t frame;             /* bytes of spill slots */
+    int32_t byte_correction;    /* what its real code is known to exceed the modelled size by */
+    double seconds;             /* negative if unknown */
+} sw_baseline;
+
+/* A function as a corpus holds it. */
+typedef struct sw_recording {
+    sw_function *function;
+    SW_ARRAY(sw_baseline) baselines;
+} sw_recording;
+
+#endif

@@ -1,0 +1,29 @@
+/* Minimum cuts, for placing stores and reloads. */
+#ifndef SPILLWAY_CUT_H
+#define SPILLWAY_CUT_H
+
+#include <spillway/base.h>
+
+enum { SW_SOURCE, SW_SINK }; /* the two nodes that every network has */
+
+/* A network keeps its memory when it is cleared, so one serves for many small problems.
+ * Start from a zeroed one with `arena` set. */
+typedef struct sw_network {
+    sw_arena *arena;
+    SW_ARRAY(struct sw_network_node) nodes;
+    SW_ARRAY(struct sw_network_arc) arcs;
+    SW_ARRAY(uint32_t) work;
+} sw_network;
+
+void sw_clear_network(sw_network *network);
+/* Returns the first of `count` new nodes. */
+uint32_t sw_add_nodes(sw_network *network, uint32_t count);
+/* Cutting with `from` on the source's side and `to` on the sink's costs `forward`; the other way
+ * round, `backward`. Either may be INFINITY. */
+void sw_add_arc(sw_network *network, uint32_t from, uint32_t to, double forward, double backward);
+/* Finds the cheapest cut, of equal ones the nearest to the source, and returns its cost: INFINITY
+ * if there is no finite one. */
+double sw_minimum_cut(sw_network *network);
+bool sw_on_source_side(const sw_network *network, uint32_t node);
+
+#endif

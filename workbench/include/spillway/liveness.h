@@ -1,0 +1,81 @@
+/* Where values and real registers are live. */
+#ifndef SPILLWAY_LIVENESS_H
+#define SPILLWAY_LIVENESS_H
+
+#include <spillway/function.h>
+
+/* Points over which a value needs a home, half-open. A result that nobody reads still has its
+ * write point. A value that an edge carries is live at the write point of the instruction left. */
+typedef struct sw_range {
+    sw_point from, to;
+    sw_lanes lanes; /* those that need room: all, unless the value is divisible */
+    /* It starts with a write that keeps nothing of the value, so it owes nothing to the range
+     * before it, and that instruction's clobbers do not harm it. */
+    bool fresh;
+} sw_range;
+
+/* All that one instruction does with one value. It needs the value in a register from
+ * sw_use_start to sw_use_end. Reads marked `undef` are not uses. */
+typedef struct sw_use {
+    uint32_t instruction;
+    bool reads : 1; /* needs the old contents: it reads, or writes some lanes and keeps others */
+    bool writes : 1;
+    bool early : 1;
+    bool tied : 1;       /* reads and writes in one register */
+    bool live_after : 1; /* some lane is still needed afterwards */
+} sw_use;
+
+static inline sw_point sw_use_start(sw_use use)
+{
+    return 2 * use.instruction + !(use.reads || use.early);
+}
+
+static inline sw_point sw_use_end(sw_use use)
+{
+    return 2 * use.instruction + 1 + use.writes;
+}
+
+/* The life of one value. Ranges and uses are in order. A value that is never named has none. */
+typedef struct sw_interval {
+    const sw_range *ranges;
+    const sw_use *uses;
+    uint32_t range_count, use_count;
+    /* Its only definition, if that is recomputable; else SW_NONE. Such a value needs no slot. */
+    uint32_t recompute;
+} sw_interval;
+
+typedef struct sw_live {
+    sw_value value;
+    sw_lanes lanes;
+} sw_live;
+
+/* From a point up to the next step, real registers hold these units (reserved ones apart). */
+typedef struct sw_fixed_step {
+    sw_point from;
+    sw_units held;    /* live, or being written */
+    sw_units blocked; /* those, and what is clobbered here */
+} sw_fixed_step;
+
+typedef struct sw_liveness {
+    const sw_interval *intervals; /* by value */
+    /* Block b's live-in values, in order, are live_in[first_live_in[b] .. first_live_in[b + 1]). */
+    const sw_live *live_in;
+    const uint32_t *first_live_in;
+    const sw_fixed_step *steps; /* ends with one whose `from` is SW_NONE */
+    const uint32_t *step_at;    /* by point */
+} sw_liveness;
+
+const sw_liveness *sw_find_liveness(sw_arena *arena, const sw_function *function);
+
+/* The index of the first range that ends after `point`; `range_count` if there is none. */
+uint32_t sw_range_after(const sw_interval *interval, sw_point point);
+/* The index of the first use at or after an instruction; `use_count` if there is none. */
+uint32_t sw_use_after(const sw_interval *interval, uint32_t instruction);
+bool sw_is_live_at(const sw_interval *interval, sw_point point);
+bool sw_intervals_overlap(const sw_interval *a, const sw_interval *b);
+
+/* Adds to `blocked` the units in which a value cannot stay throughout a range, because real
+ * registers hold them or an instruction clobbers them. */
+void sw_add_blocked(const sw_liveness *liveness, sw_range range, sw_units *blocked);
+
+#endif

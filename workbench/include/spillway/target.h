@@ -1,0 +1,255 @@
+/* A target: a machine's registers, classes, conventions and instruction forms, as plain data.
+ *
+ * Registers are sets of *units*, and two registers overlap when they share one. All registers of a
+ * class have equally many units, and *lane* k of a value is what lives in unit k of its register.
+ */
+#ifndef SPILLWAY_TARGET_H
+#define SPILLWAY_TARGET_H
+
+#include <spillway/containers.h>
+
+#define SW_MAX_UNITS 256
+#define SW_MAX_LANES 16
+
+typedef uint32_t sw_reg;      /* index into sw_target.registers */
+typedef uint32_t sw_class_id; /* index into sw_target.classes */
+typedef uint16_t sw_lanes;    /* bit k stands for lane k */
+
+typedef struct sw_units {
+    uint64_t words[SW_MAX_UNITS / 64];
+} sw_units;
+
+static inline bool sw_units_meet(const sw_units *a, const sw_units *b)
+{
+    return ((a->words[0] & b->words[0]) | (a->words[1] & b->words[1]) |
+            (a->words[2] & b->words[2]) | (a->words[3] & b->words[3])) != 0;
+}
+
+static inline bool sw_units_within(const sw_units *inner, const sw_units *outer)
+{
+    return ((inner->words[0] & ~outer->words[0]) | (inner->words[1] & ~outer->words[1]) |
+            (inner->words[2] & ~outer->words[2]) | (inner->words[3] & ~outer->words[3])) == 0;
+}
+
+static inline void sw_units_add(sw_units *set, const sw_units *more)
+{
+    for (int w = 0; w < SW_MAX_UNITS / 64; w++)
+        set->words[w] |= more->words[w];
+}
+
+static inline void sw_units_remove(sw_units *set, const sw_units *less)
+{
+    for (int w = 0; w < SW_MAX_UNITS / 64; w++)
+        set->words[w] &= ~less->words[w];
+}
+
+static inline void sw_units_keep(sw_units *set, const sw_units *kept)
+{
+    for (int w = 0; w < SW_MAX_UNITS / 64; w++)
+        set->words[w] &= kept->words[w];
+}
+
+static inline uint32_t sw_units_count(const sw_units *set)
+{
+    uint32_t count = 0;
+    for (int w = 0; w < SW_MAX_UNITS / 64; w++)
+        count += (uint32_t)__builtin_popcountll(set->words[w]);
+    return count;
+}
+
+/* A list of registers in which order matters. */
+typedef struct sw_regs {
+    const sw_reg *items;
+    uint32_t count;
+} sw_regs;
+
+/* The part of a register that a sub-register index names. It may be the register itself, where
+ * the index is only a narrower view (PowerPC's sub_32). */
+typedef struct sw_part {
+    uint32_t sub; /* index into sw_target.subs */
+    sw_reg reg;
+} sw_part;
+
+typedef struct sw_register {
+    const char *name;
+    sw_units units;
+    uint8_t lane_count;
+    uint8_t unit[SW_MAX_LANES]; /* the unit of each lane */
+    SW_ARRAY(sw_part) parts;
+} sw_register;
+
+/* The machine code of a move, a spill or a reload. */
+typedef struct sw_sequence {
+    const char *syntax; /* for assembly output; NULL in a class that a recording declared */
+    uint8_t instructions, bytes;
+} sw_sequence;
+
+typedef struct sw_class {
+    const char *name;
+    sw_regs regs;  /* in allocation order */
+    uint32_t size; /* bytes of a value, and of its slot */
+    sw_sequence move, spill, reload;
+
+    /* Derived by sw_add_class. */
+    sw_units units; /* of all its registers */
+    uint8_t lane_count;
+    sw_lanes lanes;   /* all of them */
+    sw_class_id half; /* for pairs whose halves are interchangeable registers, their class */
+} sw_class;
+
+/* `--regs N` keeps the first N registers of each bank that are not reserved. */
+typedef struct sw_bank {
+    const char *name;
+    sw_regs regs;
+    bool whole; /* conditions and predicates: never reduced */
+} sw_bank;
+
+typedef struct sw_convention {
+    const char *name;
+    sw_regs arguments, results;
+    sw_regs callee_saved; /* each is saved by a function that writes any of its units */
+    sw_units reserved;    /* never allocated; reading one always succeeds */
+    sw_units constant;    /* reserved, and the same throughout a function */
+    sw_units clobbered;   /* what a call destroys, unless the instruction says otherwise */
+} sw_convention;
+
+/* Within an instruction the order is: early writes, reads, clobbers, writes. */
+typedef enum sw_role {
+    SW_READ = 1,
+    SW_WRITE = 2,
+    SW_MODIFY = SW_READ | SW_WRITE, /* read and written in one register */
+    SW_EARLY = 4,                   /* only with SW_WRITE: overlaps no other operand */
+    SW_EARLY_WRITE = SW_EARLY | SW_WRITE,
+    SW_EARLY_MODIFY = SW_EARLY | SW_MODIFY,
+} sw_role;
+
+/* What an instruction is. A form gives the traits of its instructions, and each may add more. */
+typedef enum sw_trait {
+    SW_MOVE = 1 << 0,    /* copies its second register operand to its first */
+    SW_CALL = 1 << 1,    /* clobbers what the convention says */
+    SW_BRANCH = 1 << 2,  /* ends a block: only other branches follow it */
+    SW_BARRIER = 1 << 3, /* control never reaches the next instruction */
+    SW_RETURN = 1 << 4,
+    SW_UNDEFINES = 1 << 5, /* leaves its result unwritten (LLVM's IMPLICIT_DEF) */
+    SW_LOAD_EXCLUSIVE = 1 << 6,
+    SW_STORE_EXCLUSIVE = 1 << 7,
+    SW_RECOMPUTABLE = 1 << 8, /* one result, from nothing but constant registers */
+    SW_CHEAP = 1 << 9,        /* recomputing it is as cheap as a move */
+    SW_LOADS = 1 << 10,       /* recomputing it loads from memory */
+
+    /* Derived by sw_finish_function. */
+    SW_COPY = 1 << 11,      /* a move within one register file, which may be coalesced away */
+    SW_LEAVES = 1 << 12,    /* an edge leaves here */
+    SW_NO_EDITS = 1 << 13,  /* follows its block's first branch, so no edit may precede it */
+    SW_EXCLUSIVE = 1 << 14, /* after a load-exclusive, up to its store: no memory edit before */
+} sw_trait;
+
+/* One operand of a form. */
+typedef struct sw_field {
+    uint8_t role;     /* sw_role; 0 for a literal: a number, a label, a condition, ... */
+    sw_class_id cls;  /* SW_NONE where any class will do */
+    sw_reg fixed;     /* the register of a hidden operand, else SW_NONE */
+    const char *kind; /* the text between a literal's braces */
+} sw_field;
+
+/* One row of a target's instruction table. In `syntax`, {r:CLASS}, {w:CLASS}, {m:CLASS},
+ * {e:CLASS} and {em:CLASS} are register operands that are read, written, modified, written early
+ * and modified early; the class * is any. All other braces, such as {imm} and {label}, are
+ * literals, and {{ and }} are plain braces. */
+typedef struct sw_form {
+    const char *name;
+    const char *syntax; /* "add {w:gpr}, {r:gpr}, #{imm}" */
+    const char *hidden; /* fixed registers that the syntax does not show: "r:lr w:cr0"; or NULL */
+    uint32_t size;      /* bytes */
+    uint32_t traits;    /* sw_trait */
+
+    /* Derived by sw_add_form: the fields of the syntax in order, then the hidden ones. */
+    const sw_field *fields;
+    uint32_t field_count, hidden_count;
+} sw_form;
+
+/* Every target starts with these forms. */
+enum {
+    SW_FORM_COPY,        /* "copy": any register to any other; its size is its class's move's */
+    SW_FORM_UNDEFINED,   /* "undefined": a result that may hold anything; no code */
+    SW_FORM_FALLTHROUGH, /* "fallthrough": ends a block that has no branch of its own; no code */
+};
+
+typedef struct sw_target {
+    const char *name;
+    uint32_t unit_count;
+    uint32_t jump_bytes; /* size of the jump that a split edge adds */
+    SW_ARRAY(sw_register) registers;
+    SW_ARRAY(const char *) subs; /* names of the sub-register indices; 0 is the whole register */
+    SW_ARRAY(sw_class) classes;
+    SW_ARRAY(sw_bank) banks;
+    SW_ARRAY(sw_convention) conventions; /* the first is the default */
+    SW_ARRAY(sw_form) forms;
+
+    sw_arena *arena;
+    sw_names register_names, sub_names, class_names, form_names;
+} sw_target;
+
+/* Building. The target lives in the arena, and copies all that it is given. A class or form
+ * hides an earlier one of the same name. Those that return an index return SW_NONE on failure. */
+
+sw_target *sw_new_target(sw_arena *arena, const char *name);
+/* A register that is made of `pieces`, in lane order, followed by `new_units` units of its own. */
+sw_reg sw_add_register(sw_target *target, const char *name, sw_regs pieces, uint32_t new_units,
+                       sw_error *error);
+bool sw_add_part(sw_target *target, sw_reg whole, const char *sub, sw_reg part, sw_error *error);
+sw_class_id sw_add_class(sw_target *target, const sw_class *cls, sw_error *error);
+void sw_add_bank(sw_target *target, const sw_bank *bank);
+/* Derives `clobbered`: all that is neither reserved nor callee-saved. */
+void sw_add_convention(sw_target *target, const sw_convention *convention);
+uint32_t sw_add_form(sw_target *target, const sw_form *form, sw_error *error);
+
+/* Looking up. Letter case matters only where it tells two names apart. SW_NONE if unknown. */
+
+sw_reg sw_find_register(const sw_target *target, const char *name);
+uint32_t sw_find_sub(const sw_target *target, const char *name);
+sw_class_id sw_find_class(const sw_target *target, const char *name);
+uint32_t sw_find_form(const sw_target *target, const char *name);
+uint32_t sw_find_convention(const sw_target *target, const char *name);
+/* Reads names and ranges between spaces, such as "r0-r3 lr r11-r4", into `arena`. */
+bool sw_parse_registers(sw_arena *arena, const sw_target *target, const char *text, sw_regs *regs,
+                        sw_error *error);
+/* "r", "w", "m", "e" or "em". */
+const char *sw_role_name(uint32_t role);
+/* The role of that name, or 0. */
+uint32_t sw_find_role(const char *name, size_t length);
+
+static inline const sw_units *sw_units_of(const sw_target *target, sw_reg reg)
+{
+    return &target->registers.items[reg].units;
+}
+
+static inline const char *sw_register_name(const sw_target *target, sw_reg reg)
+{
+    return target->registers.items[reg].name;
+}
+
+static inline bool sw_registers_overlap(const sw_target *target, sw_reg a, sw_reg b)
+{
+    return sw_units_meet(sw_units_of(target, a), sw_units_of(target, b));
+}
+
+/* The units that hold some lanes of a register. */
+sw_units sw_lane_units(const sw_target *target, sw_reg reg, sw_lanes lanes);
+sw_units sw_units_of_all(const sw_target *target, sw_regs regs);
+/* The part of `reg` that `sub` names (`reg` itself for 0), or SW_NONE. */
+sw_reg sw_sub_register(const sw_target *target, sw_reg reg, uint32_t sub);
+/* The lanes of `whole` that `part` covers. */
+sw_lanes sw_part_lanes(const sw_target *target, sw_reg whole, sw_reg part);
+/* The register that is exactly one lane of `reg`, or SW_NONE. */
+sw_reg sw_lane_register(const sw_target *target, sw_reg reg, uint32_t lane);
+
+static inline bool sw_regs_contain(sw_regs regs, sw_reg reg)
+{
+    for (uint32_t i = 0; i < regs.count; i++)
+        if (regs.items[i] == reg)
+            return true;
+    return false;
+}
+
+#endif

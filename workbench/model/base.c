@@ -1,0 +1,172 @@
+/* Arenas, growable arrays and errors. */
+#include <spillway/base.h>
+
+#include <sanitizer/asan_interface.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    ALIGNMENT = 16,
+    CHUNK_BYTES = 256 * 1024, /* holds all the work on a typical function */
+};
+
+/* Under AddressSanitizer a forbidden gap follows each item, so that an overrun is caught. */
+#ifdef __SANITIZE_ADDRESS__
+enum { GAP = 16 };
+#else
+enum { GAP = 0 };
+#endif
+
+struct sw_chunk {
+    struct sw_chunk *next;
+    size_t size;
+    _Alignas(ALIGNMENT) char bytes[];
+};
+
+static struct sw_chunk *take_chunk(sw_arena *arena, size_t size)
+{
+    struct sw_chunk *chunk = arena->spare;
+    if (chunk && size <= chunk->size) {
+        arena->spare = chunk->next;
+    } else {
+        chunk = malloc(sizeof *chunk + size);
+        if (!chunk)
+            abort();
+        chunk->size = size;
+    }
+    ASAN_POISON_MEMORY_REGION(chunk->bytes, chunk->size);
+    chunk->next = arena->used;
+    arena->used = chunk;
+    return chunk;
+}
+
+void *sw_alloc_raw(sw_arena *arena, size_t count, size_t size)
+{
+    size_t bytes;
+    if (__builtin_mul_overflow(count, size, &bytes) || bytes > SIZE_MAX / 2)
+        abort();
+    size_t padded = (bytes + GAP + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
+    char *item;
+    if (padded > CHUNK_BYTES) {
+        item = take_chunk(arena, padded)->bytes;
+    } else {
+        if (!arena->next || padded > (size_t)(arena->end - arena->next)) {
+            arena->next = take_chunk(arena, CHUNK_BYTES)->bytes;
+            arena->end = arena->next + CHUNK_BYTES;
+        }
+        item = arena->next;
+        arena->next += padded;
+    }
+    ASAN_UNPOISON_MEMORY_REGION(item, bytes);
+    return item;
+}
+
+void *sw_alloc(sw_arena *arena, size_t count, size_t size)
+{
+    return memset(sw_alloc_raw(arena, count, size), 0, count * size);
+}
+
+uint32_t *sw_alloc_none(sw_arena *arena, size_t count)
+{
+    return memset(SW_NEW_RAW(arena, uint32_t, count), 0xff, count * sizeof(uint32_t));
+}
+
+void *sw_copy(sw_arena *arena, const void *items, size_t count, size_t size)
+{
+    void *copy = sw_alloc_raw(arena, count, size);
+    return count ? memcpy(copy, items, count * size) : copy;
+}
+
+char *sw_copy_span(sw_arena *arena, const char *text, size_t length)
+{
+    char *copy = memcpy(sw_alloc_raw(arena, length + 1, 1), text, length);
+    copy[length] = '\0';
+    return copy;
+}
+
+char *sw_copy_text(sw_arena *arena, const char *text)
+{
+    return text ? sw_copy_span(arena, text, strlen(text)) : NULL;
+}
+
+char *sw_vformat(sw_arena *arena, const char *format, va_list arguments)
+{
+    char *text;
+    if (vasprintf(&text, format, arguments) < 0)
+        abort();
+    char *copy = sw_copy_text(arena, text);
+    free(text);
+    return copy;
+}
+
+char *sw_format(sw_arena *arena, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = sw_vformat(arena, format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+/* Chunks of the usual size are kept. Those made for one large item go back to malloc. */
+void sw_arena_reset(sw_arena *arena)
+{
+    while (arena->used) {
+        struct sw_chunk *chunk = arena->used;
+        arena->used = chunk->next;
+        if (chunk->size == CHUNK_BYTES) {
+            ASAN_POISON_MEMORY_REGION(chunk->bytes, chunk->size);
+            chunk->next = arena->spare;
+            arena->spare = chunk;
+        } else {
+            free(chunk);
+        }
+    }
+    arena->next = arena->end = NULL;
+}
+
+void sw_arena_free(sw_arena *arena)
+{
+    sw_arena_reset(arena);
+    while (arena->spare) {
+        struct sw_chunk *chunk = arena->spare;
+        arena->spare = chunk->next;
+        free(chunk);
+    }
+}
+
+void *sw_grow(sw_arena *arena, void *items, uint32_t *capacity, size_t wanted, size_t size)
+{
+    size_t larger = SW_MAX(wanted, SW_MAX(2 * (size_t)*capacity, 8));
+    if (larger > UINT32_MAX)
+        abort();
+    void *moved = sw_alloc_raw(arena, larger, size);
+    if (*capacity)
+        memcpy(moved, items, *capacity * size);
+    *capacity = (uint32_t)larger;
+    return moved;
+}
+
+bool sw_fail(sw_error *error, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(error->message, sizeof error->message, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+bool sw_fail_at(sw_error *error, const char *format, ...)
+{
+    sw_error cause = *error;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(error->message, sizeof error->message, format, arguments);
+    va_end(arguments);
+    size_t length = strlen(error->message);
+    size_t rest = strnlen(cause.message, sizeof error->message - 1 - length);
+    memcpy(error->message + length, cause.message, rest);
+    error->message[length + rest] = '\0';
+    return false;
+}
