@@ -54,6 +54,13 @@ INLINE uint32_t fold(const pool *live)
     return checksum;
 }
 
+/* Out of line: on Hexagon, LLVM 19 miscompiles a rotation whose count it has folded modulo 32. */
+static NOINLINE void stir_slowly(pool *live, int kind)
+{
+    for (int i = kind % 3; i < LIVE; i += 3)
+        live->values[i] += rotate_left(live->values[(i + 1) % LIVE], kind + 1);
+}
+
 /* Takes STEPS random steps; each string lists the kinds of stirring for one choice. */
 static NOINLINE uint32_t replay(uint32_t seed, const char *const *choices, int count)
 {
@@ -61,8 +68,7 @@ static NOINLINE uint32_t replay(uint32_t seed, const char *const *choices, int c
     fill(&live, seed);
     for (int step = 0; step < STEPS; step++)
         for (const char *kind = choices[random_below(&seed, count)]; *kind; kind++)
-            for (int i = (*kind - '0') % 3; i < LIVE; i += 3)
-                live.values[i] += rotate_left(live.values[(i + 1) % LIVE], *kind - '0' + 1);
+            stir_slowly(&live, *kind - '0');
     return fold(&live);
 }
 
@@ -135,6 +141,9 @@ static NOINLINE uint32_t use_asm_goto(uint32_t seed)
     return fold(&live);
 }
 
+/* Both paths read the output at once. If it lives longer, LLVM 19's own allocator spills it after
+ * the branch, where the taken path misses the store.
+ */
 static NOINLINE uint32_t use_asm_goto_outputs(uint32_t seed)
 {
     pool live;
@@ -146,10 +155,13 @@ static NOINLINE uint32_t use_asm_goto_outputs(uint32_t seed)
                      : [choice] "r"(choice)
                      : FLAGS
                      : taken);
+        CHECK(result == 2);
         stir(&live, 0);
-    taken:
         stir(&live, 1);
-        CHECK(result == choice + 1);
+        continue;
+    taken:
+        CHECK(result == 1);
+        stir(&live, 1);
     }
     return fold(&live);
 }

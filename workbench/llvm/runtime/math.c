@@ -238,7 +238,8 @@ WEAK double tanh(double value)
 /* The float functions round the results of the double ones. */
 /* clang-format off */
 #define UNARY(name) WEAK float name##f(float value) { return (float)name(value); }
-#define BINARY(name) WEAK float name##f(float left, float right) { return (float)name(left, right); }
+#define BINARY(name) \
+    WEAK float name##f(float left, float right) { return (float)name(left, right); }
 
 UNARY(fabs) UNARY(trunc) UNARY(floor) UNARY(ceil) UNARY(round) UNARY(rint) UNARY(nearbyint)
 UNARY(exp) UNARY(exp2) UNARY(exp10) UNARY(log) UNARY(log2) UNARY(log10) UNARY(cbrt)
