@@ -1,0 +1,114 @@
+/* Reading a form's notation into its fields. */
+#include <spillway/target.h>
+
+#include <string.h>
+#include <strings.h>
+
+static const char *const role_names[] = {
+    [SW_READ] = "r",        [SW_WRITE] = "w",         [SW_MODIFY] = "m",
+    [SW_EARLY_WRITE] = "e", [SW_EARLY_MODIFY] = "em",
+};
+
+const char *sw_role_name(uint32_t role)
+{
+    return role_names[role];
+}
+
+uint32_t sw_find_role(const char *name, size_t length)
+{
+    for (uint32_t role = 1; role < SW_COUNT(role_names); role++)
+        if (role_names[role] && strlen(role_names[role]) == length &&
+            strncasecmp(role_names[role], name, length) == 0)
+            return role;
+    return 0;
+}
+
+typedef SW_ARRAY(sw_field) field_array;
+
+/* `text` is what stands between two braces. */
+static bool read_field(sw_target *target, const char *text, field_array *fields, sw_error *error)
+{
+    const char *colon = strchr(text, ':');
+    uint32_t role = colon ? sw_find_role(text, (size_t)(colon - text)) : 0;
+    sw_field field = {.role = (uint8_t)role, .cls = SW_NONE, .fixed = SW_NONE, .kind = text};
+    if (role && strcmp(colon + 1, "*") != 0) {
+        field.cls = sw_find_class(target, colon + 1);
+        if (field.cls == SW_NONE)
+            return sw_fail(error, "there is no class '%s'", colon + 1);
+    }
+    SW_PUSH(target->arena, *fields, field);
+    return true;
+}
+
+static bool read_syntax(sw_target *target, const char *syntax, field_array *fields, sw_error *error)
+{
+    for (const char *open = syntax; (open = strchr(open, '{'));) {
+        if (open[1] == '{') {
+            open += 2;
+            continue;
+        }
+        const char *close = strchr(open, '}');
+        if (!close)
+            return sw_fail(error, "a brace is not closed");
+        const char *text = sw_copy_span(target->arena, open + 1, (size_t)(close - open - 1));
+        if (!read_field(target, text, fields, error))
+            return false;
+        open = close + 1;
+    }
+    return true;
+}
+
+static bool read_hidden(sw_target *target, const char *hidden, field_array *fields, sw_error *error)
+{
+    while (*(hidden += strspn(hidden, " "))) {
+        const char *word = sw_copy_span(target->arena, hidden, strcspn(hidden, " "));
+        const char *colon = strchr(word, ':');
+        uint32_t role = colon ? sw_find_role(word, (size_t)(colon - word)) : 0;
+        sw_regs regs;
+        if (!role)
+            return sw_fail(error, "'%s' is not a role and a register, such as w:r0", word);
+        if (!sw_parse_registers(target->arena, target, colon + 1, &regs, error))
+            return false;
+        for (uint32_t i = 0; i < regs.count; i++)
+            SW_PUSH(
+                target->arena, *fields,
+                (sw_field){
+                    .role = (uint8_t)role, .cls = SW_NONE, .fixed = regs.items[i], .kind = word});
+        hidden += strlen(word);
+    }
+    return true;
+}
+
+static bool read_fields(sw_target *target, sw_form *form, sw_error *error)
+{
+    field_array fields = {0};
+    if (!read_syntax(target, form->syntax, &fields, error))
+        return false;
+    uint32_t shown = fields.count;
+    if (form->hidden && !read_hidden(target, form->hidden, &fields, error))
+        return false;
+    form->fields = fields.items;
+    form->field_count = fields.count;
+    form->hidden_count = fields.count - shown;
+    return true;
+}
+
+uint32_t sw_add_form(sw_target *target, const sw_form *form, sw_error *error)
+{
+    sw_form copy = *form;
+    copy.name = sw_copy_text(target->arena, form->name);
+    copy.syntax = sw_copy_text(target->arena, form->syntax);
+    copy.hidden = sw_copy_text(target->arena, form->hidden);
+    if (!read_fields(target, &copy, error)) {
+        sw_fail_at(error, "form %s: ", form->name);
+        return SW_NONE;
+    }
+    sw_names_put(target->arena, &target->form_names, copy.name, target->forms.count);
+    SW_PUSH(target->arena, target->forms, copy);
+    return target->forms.count - 1;
+}
+
+uint32_t sw_find_form(const sw_target *target, const char *name)
+{
+    return sw_names_find(&target->form_names, name, strlen(name));
+}

@@ -1,0 +1,301 @@
+/* Building a target's registers, classes, banks and conventions, and looking them up. */
+#include <spillway/target.h>
+
+#include <ctype.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+static sw_regs copy_regs(sw_arena *arena, sw_regs regs)
+{
+    return (sw_regs){sw_copy(arena, regs.items, regs.count, sizeof(sw_reg)), regs.count};
+}
+
+sw_target *sw_new_target(sw_arena *arena, const char *name)
+{
+    static const sw_form common_forms[] = {
+        [SW_FORM_COPY] = {.name = "copy", .syntax = "copy {w:*}, {r:*}", .traits = SW_MOVE},
+        [SW_FORM_UNDEFINED] = {.name = "undefined",
+                               .syntax = "undefined {w:*}",
+                               .traits = SW_UNDEFINES},
+        [SW_FORM_FALLTHROUGH] = {.name = "fallthrough",
+                                 .syntax = "fallthrough",
+                                 .traits = SW_BRANCH},
+    };
+    sw_target *target = SW_NEW(arena, sw_target, 1);
+    target->arena = arena;
+    target->name = sw_copy_text(arena, name);
+    target->jump_bytes = 4;
+    SW_PUSH(arena, target->subs, "");
+    sw_error unused;
+    for (size_t i = 0; i < SW_COUNT(common_forms); i++)
+        sw_add_form(target, &common_forms[i], &unused);
+    return target;
+}
+
+static bool add_lane(sw_register *reg, uint32_t unit, sw_error *error)
+{
+    if (unit >= SW_MAX_UNITS)
+        return sw_fail(error, "register %s: a target has at most %d units", reg->name,
+                       SW_MAX_UNITS);
+    if (reg->lane_count == SW_MAX_LANES)
+        return sw_fail(error, "register %s has more than %d units", reg->name, SW_MAX_LANES);
+    if (sw_has_bit(reg->units.words, unit))
+        return sw_fail(error, "register %s is made of pieces that overlap", reg->name);
+    sw_set_bit(reg->units.words, unit);
+    reg->unit[reg->lane_count++] = (uint8_t)unit;
+    return true;
+}
+
+static bool add_lanes(sw_target *target, sw_register *reg, sw_regs pieces, uint32_t new_units,
+                      sw_error *error)
+{
+    if (sw_names_get(&target->register_names, reg->name, strlen(reg->name)) != SW_NONE)
+        return sw_fail(error, "there are two registers named %s", reg->name);
+    for (uint32_t i = 0; i < pieces.count; i++) {
+        const sw_register *piece = &target->registers.items[pieces.items[i]];
+        for (uint32_t lane = 0; lane < piece->lane_count; lane++)
+            if (!add_lane(reg, piece->unit[lane], error))
+                return false;
+    }
+    for (uint32_t i = 0; i < new_units; i++)
+        if (!add_lane(reg, target->unit_count + i, error))
+            return false;
+    return reg->lane_count > 0 || sw_fail(error, "register %s has no units", reg->name);
+}
+
+sw_reg sw_add_register(sw_target *target, const char *name, sw_regs pieces, uint32_t new_units,
+                       sw_error *error)
+{
+    sw_register reg = {.name = sw_copy_text(target->arena, name)};
+    if (!add_lanes(target, &reg, pieces, new_units, error))
+        return SW_NONE;
+    target->unit_count += new_units;
+    sw_names_put(target->arena, &target->register_names, reg.name, target->registers.count);
+    SW_PUSH(target->arena, target->registers, reg);
+    return target->registers.count - 1;
+}
+
+bool sw_add_part(sw_target *target, sw_reg whole, const char *sub, sw_reg part, sw_error *error)
+{
+    if (!sw_units_within(sw_units_of(target, part), sw_units_of(target, whole)))
+        return sw_fail(error, "%s is not inside %s", sw_register_name(target, part),
+                       sw_register_name(target, whole));
+    uint32_t index = sw_find_sub(target, sub);
+    if (index == SW_NONE) {
+        index = target->subs.count;
+        if (index > UINT8_MAX)
+            return sw_fail(error, "a target has at most %d sub-register indices", UINT8_MAX);
+        SW_PUSH(target->arena, target->subs, sw_copy_text(target->arena, sub));
+        sw_names_put(target->arena, &target->sub_names, target->subs.items[index], index);
+    }
+    SW_PUSH(target->arena, target->registers.items[whole].parts, (sw_part){index, part});
+    return true;
+}
+
+static bool holds_halves(const sw_target *target, const sw_class *half, const sw_class *pair)
+{
+    if (half->lane_count != 1 || 2 * half->size != pair->size)
+        return false;
+    for (uint32_t i = 0; i < pair->regs.count; i++)
+        for (uint32_t lane = 0; lane < 2; lane++)
+            if (!sw_regs_contain(half->regs, sw_lane_register(target, pair->regs.items[i], lane)))
+                return false;
+    return true;
+}
+
+static sw_class_id find_half(const sw_target *target, const sw_class *pair)
+{
+    for (sw_class_id c = 0; pair->lane_count == 2 && c < target->classes.count; c++)
+        if (holds_halves(target, &target->classes.items[c], pair))
+            return c;
+    return SW_NONE;
+}
+
+static bool derive_class(const sw_target *target, sw_class *cls, sw_error *error)
+{
+    if (cls->regs.count == 0)
+        return sw_fail(error, "class %s has no registers", cls->name);
+    cls->units = sw_units_of_all(target, cls->regs);
+    cls->lane_count = target->registers.items[cls->regs.items[0]].lane_count;
+    cls->lanes = (sw_lanes)((1U << cls->lane_count) - 1);
+    for (uint32_t i = 0; i < cls->regs.count; i++) {
+        const sw_register *reg = &target->registers.items[cls->regs.items[i]];
+        if (reg->lane_count != cls->lane_count)
+            return sw_fail(error, "class %s: %s and %s differ in their number of units", cls->name,
+                           sw_register_name(target, cls->regs.items[0]), reg->name);
+        if (sw_regs_contain((sw_regs){cls->regs.items, i}, cls->regs.items[i]))
+            return sw_fail(error, "class %s lists %s twice", cls->name, reg->name);
+    }
+    if (cls->size == 0 || cls->size % cls->lane_count)
+        return sw_fail(error, "class %s: its size must be a positive multiple of its %d lanes",
+                       cls->name, cls->lane_count);
+    cls->half = find_half(target, cls);
+    return true;
+}
+
+sw_class_id sw_add_class(sw_target *target, const sw_class *cls, sw_error *error)
+{
+    sw_arena *arena = target->arena;
+    sw_class copy = *cls;
+    copy.name = sw_copy_text(arena, cls->name);
+    copy.regs = copy_regs(arena, cls->regs);
+    copy.move.syntax = sw_copy_text(arena, cls->move.syntax);
+    copy.spill.syntax = sw_copy_text(arena, cls->spill.syntax);
+    copy.reload.syntax = sw_copy_text(arena, cls->reload.syntax);
+    if (!derive_class(target, &copy, error))
+        return SW_NONE;
+    sw_names_put(arena, &target->class_names, copy.name, target->classes.count);
+    SW_PUSH(arena, target->classes, copy);
+    return target->classes.count - 1;
+}
+
+void sw_add_bank(sw_target *target, const sw_bank *bank)
+{
+    sw_bank copy = *bank;
+    copy.name = sw_copy_text(target->arena, bank->name);
+    copy.regs = copy_regs(target->arena, bank->regs);
+    SW_PUSH(target->arena, target->banks, copy);
+}
+
+void sw_add_convention(sw_target *target, const sw_convention *convention)
+{
+    sw_convention copy = *convention;
+    copy.name = sw_copy_text(target->arena, convention->name);
+    copy.arguments = copy_regs(target->arena, convention->arguments);
+    copy.results = copy_regs(target->arena, convention->results);
+    copy.callee_saved = copy_regs(target->arena, convention->callee_saved);
+    sw_units kept = sw_units_of_all(target, copy.callee_saved);
+    sw_units_add(&kept, &copy.reserved);
+    copy.clobbered = (sw_units){{0}};
+    for (uint32_t unit = 0; unit < target->unit_count; unit++)
+        if (!sw_has_bit(kept.words, unit))
+            sw_set_bit(copy.clobbered.words, unit);
+    SW_PUSH(target->arena, target->conventions, copy);
+}
+
+sw_reg sw_find_register(const sw_target *target, const char *name)
+{
+    return sw_names_find(&target->register_names, name, strlen(name));
+}
+
+uint32_t sw_find_sub(const sw_target *target, const char *name)
+{
+    return sw_names_find(&target->sub_names, name, strlen(name));
+}
+
+sw_class_id sw_find_class(const sw_target *target, const char *name)
+{
+    return sw_names_find(&target->class_names, name, strlen(name));
+}
+
+uint32_t sw_find_convention(const sw_target *target, const char *name)
+{
+    for (uint32_t i = 0; i < target->conventions.count; i++)
+        if (strcasecmp(target->conventions.items[i].name, name) == 0)
+            return i;
+    return SW_NONE;
+}
+
+typedef SW_ARRAY(sw_reg) reg_array;
+
+static bool append_register(sw_arena *arena, const sw_target *target, const char *name,
+                            reg_array *regs, sw_error *error)
+{
+    sw_reg reg = sw_find_register(target, name);
+    if (reg == SW_NONE)
+        return sw_fail(error, "%s has no register '%s'", target->name, name);
+    SW_PUSH(arena, *regs, reg);
+    return true;
+}
+
+/* A range such as r4-r11 counts up or down between two names that differ in their number. */
+static bool append_word(sw_arena *arena, const sw_target *target, const char *word, reg_array *regs,
+                        sw_error *error)
+{
+    size_t stem = strcspn(word, "0123456789");
+    char *dash, *end;
+    long first = strtol(word + stem, &dash, 10);
+    if (*dash != '-' || strncasecmp(dash + 1, word, stem) != 0 ||
+        !isdigit((unsigned char)dash[1 + stem]))
+        return append_register(arena, target, word, regs, error);
+    long last = strtol(dash + 1 + stem, &end, 10);
+    for (long number = first;; number += first < last ? 1 : -1) {
+        char name[64];
+        snprintf(name, sizeof name, "%.*s%ld%s", (int)stem, word, number, end);
+        if (!append_register(arena, target, name, regs, error))
+            return false;
+        if (number == last)
+            return true;
+    }
+}
+
+bool sw_parse_registers(sw_arena *arena, const sw_target *target, const char *text, sw_regs *regs,
+                        sw_error *error)
+{
+    static const char separators[] = " ,\t";
+    reg_array found = {0};
+    while (*(text += strspn(text, separators))) {
+        size_t length = strcspn(text, separators);
+        if (!append_word(arena, target, sw_copy_span(arena, text, length), &found, error))
+            return false;
+        text += length;
+    }
+    *regs = (sw_regs){found.items, found.count};
+    return true;
+}
+
+sw_units sw_lane_units(const sw_target *target, sw_reg reg, sw_lanes lanes)
+{
+    const sw_register *info = &target->registers.items[reg];
+    if (lanes == (1U << info->lane_count) - 1)
+        return info->units;
+    sw_units units = {{0}};
+    for (uint32_t lane = 0; lane < info->lane_count; lane++)
+        if (lanes >> lane & 1)
+            sw_set_bit(units.words, info->unit[lane]);
+    return units;
+}
+
+sw_units sw_units_of_all(const sw_target *target, sw_regs regs)
+{
+    sw_units units = {{0}};
+    for (uint32_t i = 0; i < regs.count; i++)
+        sw_units_add(&units, sw_units_of(target, regs.items[i]));
+    return units;
+}
+
+sw_reg sw_sub_register(const sw_target *target, sw_reg reg, uint32_t sub)
+{
+    if (sub == 0)
+        return reg;
+    const sw_register *info = &target->registers.items[reg];
+    for (uint32_t i = 0; i < info->parts.count; i++)
+        if (info->parts.items[i].sub == sub)
+            return info->parts.items[i].reg;
+    return SW_NONE;
+}
+
+sw_lanes sw_part_lanes(const sw_target *target, sw_reg whole, sw_reg part)
+{
+    const sw_register *info = &target->registers.items[whole];
+    sw_lanes lanes = 0;
+    for (uint32_t lane = 0; lane < info->lane_count; lane++)
+        if (sw_has_bit(sw_units_of(target, part)->words, info->unit[lane]))
+            lanes |= (sw_lanes)(1U << lane);
+    return lanes;
+}
+
+sw_reg sw_lane_register(const sw_target *target, sw_reg reg, uint32_t lane)
+{
+    const sw_register *info = &target->registers.items[reg];
+    if (info->lane_count == 1)
+        return lane == 0 ? reg : SW_NONE;
+    for (uint32_t i = 0; i < info->parts.count; i++) {
+        const sw_register *part = &target->registers.items[info->parts.items[i].reg];
+        if (part->lane_count == 1 && part->unit[0] == info->unit[lane])
+            return info->parts.items[i].reg;
+    }
+    return SW_NONE;
+}
