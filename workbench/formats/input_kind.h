@@ -1,0 +1,55 @@
+/* What a format provides so that input.h can read it. The table of kinds is in input.c. */
+#ifndef SPILLWAY_INPUT_KIND_H
+#define SPILLWAY_INPUT_KIND_H
+
+#include "input.h"
+
+typedef SW_ARRAY(char) sw_text;
+
+/* Appends bytes and a line end, and keeps a NUL after them. Fails past SW_MAX_LINE. */
+bool sw_append_line(sw_arena *arena, sw_text *text, const char *bytes, size_t length,
+                    sw_error *error);
+
+/* One file being cut into records. */
+typedef struct sw_cutter {
+    sw_lines *lines;
+    sw_arena *arena; /* lasts as long as the file: for `state` and the texts below */
+    void *state;     /* the kind's own; NULL at first */
+
+    /* To be filled in. `text` and `name` are emptied before each call; the others stay. A function
+     * without a name is called after its line. */
+    sw_text text, name, header, target;
+    uint32_t line, header_line;
+} sw_cutter;
+
+/* Sets one of a cutter's texts, with no line end. */
+void sw_set_text(sw_arena *arena, sw_text *text, const char *bytes, size_t length);
+
+/* What a kind may remember between records with the same header. */
+typedef struct sw_parse_cache {
+    const sw_input_options *options; /* never NULL */
+    sw_arena *arena;                 /* for `state` and the target */
+    void *state;                     /* NULL whenever the header or the kind has changed */
+} sw_parse_cache;
+
+typedef struct sw_input_kind {
+    const char *name;    /* "a corpus" */
+    const char *endings; /* of the files to take from a folder, before any .gz: ".jsonl .json" */
+    /* Whether a file that starts so (sw_peek_lines) is of this kind. Asked in the table's order. */
+    bool (*recognises)(sw_span start);
+    /* SW_INPUT_OK, SW_INPUT_END or SW_INPUT_BAD_FILE. A fault of `lines` is noticed by the caller.
+     */
+    sw_input_status (*cut)(sw_cutter *cutter, sw_error *error);
+    /* Fills in a zeroed recording; the caller then gives the function the record's name. A message
+     * starts with the path and line. */
+    bool (*parse)(sw_parse_cache *cache, sw_arena *arena, const sw_record *record,
+                  sw_recording *recording, sw_error *error);
+} sw_input_kind;
+
+extern const sw_input_kind sw_corpus_kind;
+
+/* A new copy of the target that an input names, or for NULL of the one that the options name. */
+sw_target *sw_input_target(sw_arena *arena, const sw_input_options *options, const char *name,
+                           sw_error *error);
+
+#endif
