@@ -1,0 +1,18 @@
+/* The built-in allocators. To add one, declare it here and give it a row in allocators.c. */
+#ifndef SPILLWAY_ALLOCATORS_H
+#define SPILLWAY_ALLOCATORS_H
+
+#include <spillway/allocator.h>
+
+/* All of them, in the order in which tables show them. Ends with NULL. */
+extern const sw_allocator *const sw_builtin_allocators[];
+
+/* linear/ */
+
+/* coloring/ */
+
+/* pbqp/ */
+
+/* split/ */
+
+#endif

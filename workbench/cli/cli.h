@@ -1,0 +1,121 @@
+/* What all commands share. Each is one file, which defines an sw_command:
+ *
+ *     static int greet(sw_cli *cli)
+ *     {
+ *         static const struct argp argp = {options, parse_option, "FILE", "Say hello."};
+ *         greeting own = {0};
+ *         sw_parse_options(cli, &argp, SW_TAKES_FORMAT | SW_TAKES_INPUT, &own);
+ *         ...
+ *         return SW_EXIT_WELL;
+ *     }
+ *     const sw_command sw_command_greet = {"greet", "say hello", greet};
+ *
+ * and has a row in commands.c.
+ */
+#ifndef SPILLWAY_CLI_H
+#define SPILLWAY_CLI_H
+
+#include "nearest.h"
+#include "output.h"
+#include "replay.h"
+#include "table.h"
+
+#include <argp.h>
+
+enum {
+    SW_EXIT_WELL,
+    SW_EXIT_WRONG, /* an allocation was wrong or failed */
+    SW_EXIT_USAGE, /* bad input or usage */
+};
+
+typedef SW_ARRAY(const char *) sw_texts;
+
+/* One run of a command. */
+typedef struct sw_cli {
+    sw_arena *arena; /* lasts until the command returns */
+    int argc;
+    char **argv; /* argv[0] is "spillway COMMAND" */
+
+    /* Set by sw_parse_options. */
+    sw_texts operands;        /* the arguments that are no options, and all after "--" */
+    sw_texts allocator_texts; /* each -a as typed */
+    sw_methods methods;       /* the same, looked up; main closes them */
+    sw_conditions conditions; /* --regs, --weights */
+    sw_table_format format;
+    const char *function;    /* -f, or NULL */
+    const char *target_name; /* --target, in its proper spelling; or NULL */
+    const char *target_file; /* or NULL */
+    sw_target *target;       /* from either of those, or NULL */
+    bool pre;
+    const char *output; /* -o, or NULL */
+    uint32_t jobs;      /* -j; by default, the number of processors */
+    double timeout;     /* seconds for one function and allocator; 0 for no limit */
+    uint32_t shard, shard_count; /* --shard I/N, where I counts from 1; or 0 and 0 */
+    bool resume;
+} sw_cli;
+
+typedef struct sw_command {
+    const char *name, *summary;
+    int (*run)(sw_cli *cli);
+} sw_command;
+
+/* Ends with NULL. */
+extern const sw_command *const sw_commands[];
+
+/* The shared options that a command accepts. */
+enum {
+    SW_TAKES_ALLOCATORS = 1 << 0, /* -a */
+    SW_TAKES_REGS = 1 << 1,
+    SW_TAKES_WEIGHTS = 1 << 2,
+    SW_TAKES_FORMAT = 1 << 3, /* --format of a table */
+    SW_TAKES_FUNCTION = 1 << 4,
+    SW_TAKES_TARGET = 1 << 5,
+    SW_TAKES_TARGET_FILE = 1 << 6,
+    SW_TAKES_PRE = 1 << 7,
+    SW_TAKES_OUTPUT = 1 << 8,
+    SW_TAKES_JOBS = 1 << 9,
+    SW_TAKES_TIMEOUT = 1 << 10,
+    SW_TAKES_SHARDS = 1 << 11, /* --shard, --resume */
+
+    SW_TAKES_INPUT = SW_TAKES_FUNCTION | SW_TAKES_TARGET | SW_TAKES_TARGET_FILE,
+    SW_TAKES_CONDITIONS = SW_TAKES_REGS | SW_TAKES_WEIGHTS | SW_TAKES_PRE,
+};
+
+/* Parses the command's own options, whose parser (which may be NULL) gets `own` as its input, and
+ * the shared ones. Exits after --help and on a mistake. Own keys that are no letters start at 256.
+ */
+void sw_parse_options(sw_cli *cli, const struct argp *argp, unsigned shared, void *own);
+/* For option parsers. These too exit on a mistake, naming the option. */
+uint64_t sw_integer_argument(const struct argp_state *state, const char *option, const char *text,
+                             uint64_t least, uint64_t most);
+double sw_number_argument(const struct argp_state *state, const char *option, const char *text,
+                          double least, double most);
+uint32_t sw_choice_argument(const struct argp_state *state, const char *option, const char *text,
+                            const char *const *choices, size_t count);
+
+/* Prints "spillway COMMAND: ..." on standard error. Both return SW_EXIT_USAGE. */
+int sw_complain(const sw_cli *cli, const char *format, ...) SW_PRINTF(2, 3);
+int sw_report_error(const sw_cli *cli, const sw_error *error);
+
+/* The one allocator that -a names, or else `fallback`. Fails on several, and on a baseline. */
+const sw_method *sw_only_method(sw_cli *cli, const char *fallback, sw_error *error);
+
+/* Calls `visit` for each function in an input, under --target, --target-file, -f and --pre, until
+ * it fails. The arena, which holds the recording, is emptied after each call. */
+typedef bool sw_visitor(void *context, sw_arena *arena, const sw_recording *recording,
+                        sw_error *error);
+bool sw_visit_functions(sw_cli *cli, const char *path, sw_visitor *visit, void *context,
+                        sw_error *error);
+/* The function that -f names, or the input's only one. It lasts as long as the cli's arena. */
+bool sw_pick_function(sw_cli *cli, const char *path, sw_recording *recording, sw_error *error);
+
+/* The running program's own path. */
+const char *sw_program_path(sw_arena *arena);
+/* A file or folder that comes with Spillway, or NULL. Once installed, `name` is under
+ * share/spillway or lib/spillway. Before, `unbuilt` (`name`, if NULL) is under the build folder or
+ * the source folder: sw_find_bundled(arena, "runtime", "workbench/llvm/runtime"). */
+const char *sw_find_bundled(sw_arena *arena, const char *name, const char *unbuilt);
+/* Appends the paths of the bundled corpora, in order of name. */
+bool sw_bundled_corpora(sw_arena *arena, sw_texts *paths, sw_error *error);
+
+#endif
