@@ -1,0 +1,175 @@
+/* Building a function, and naming its parts. */
+#include <spillway/function.h>
+
+#include <assert.h>
+#include <stdio.h>
+#include <string.h>
+
+sw_function *sw_new_function(sw_arena *arena, const sw_target *target, uint32_t convention,
+                             const char *name)
+{
+    assert(convention < target->conventions.count);
+    sw_function *function = SW_NEW(arena, sw_function, 1);
+    function->arena = arena;
+    function->name = sw_copy_text(arena, name);
+    function->target = target;
+    function->convention = target->conventions.items[convention];
+    return function;
+}
+
+sw_value sw_add_value(sw_function *function, const char *name, sw_class_id cls)
+{
+    sw_value_info value = {sw_copy_text(function->arena, name), cls};
+    SW_PUSH(function->arena, function->values, value);
+    return function->values.count - 1;
+}
+
+uint32_t sw_add_block(sw_function *function, const char *name, double frequency)
+{
+    uint32_t next = function->instructions.count;
+    sw_block block = {.name = sw_copy_text(function->arena, name),
+                      .frequency = frequency,
+                      .first = next,
+                      .end = next};
+    SW_PUSH(function->arena, function->blocks, block);
+    return function->blocks.count - 1;
+}
+
+static sw_regs copy_regs(sw_function *function, sw_regs regs)
+{
+    return (sw_regs){sw_copy(function->arena, regs.items, regs.count, sizeof(sw_reg)), regs.count};
+}
+
+void sw_set_arrivals(sw_function *function, uint32_t block, sw_regs arrivals)
+{
+    function->blocks.items[block].arrivals = copy_regs(function, arrivals);
+}
+
+void sw_set_order(sw_function *function, sw_class_id cls, sw_regs order)
+{
+    while (function->orders.count <= cls)
+        SW_PUSH(function->arena, function->orders, (sw_regs){NULL, 0});
+    function->orders.items[cls] = copy_regs(function, order);
+}
+
+sw_regs sw_order_of(const sw_function *function, sw_class_id cls)
+{
+    if (cls < function->orders.count && function->orders.items[cls].items)
+        return function->orders.items[cls];
+    return function->target->classes.items[cls].regs;
+}
+
+void sw_add_operand(sw_function *function, sw_operand operand)
+{
+    sw_instruction *last = &function->instructions.items[function->instructions.count - 1];
+    if (last->operand_count > SW_MAX_OPERANDS)
+        return; /* one too many is enough for validation to refuse it */
+    last->operand_count++;
+    SW_PUSH(function->arena, function->operands, operand);
+}
+
+static void add_literal(sw_function *function, sw_literal literal)
+{
+    literal.text = sw_copy_text(function->arena, literal.text);
+    SW_PUSH(function->arena, function->literals, literal);
+}
+
+sw_instruction *sw_add_instruction(sw_function *function, uint32_t form, const sw_operand *operands,
+                                   const sw_literal *literals)
+{
+    assert(function->blocks.count > 0 && form < function->target->forms.count);
+    const sw_form *row = &function->target->forms.items[form];
+    sw_instruction instruction = {
+        .form = form,
+        .block = function->blocks.count - 1,
+        .first_operand = function->operands.count,
+        .first_literal = function->literals.count,
+        .size = (uint16_t)row->size,
+        .traits = row->traits,
+        .clobbers = row->traits & SW_CALL ? &function->convention.clobbered : NULL,
+    };
+    SW_PUSH(function->arena, function->instructions, instruction);
+    function->blocks.items[instruction.block].end++;
+    for (uint32_t i = 0; i < row->field_count; i++) {
+        const sw_field *field = &row->fields[i];
+        if (!field->role) {
+            add_literal(function, literals ? *literals++ : (sw_literal){NULL, 0});
+            continue;
+        }
+        sw_operand operand =
+            field->fixed == SW_NONE ? *operands++ : sw_fixed_operand(field->fixed, 0);
+        operand.role = field->role & 7;
+        sw_add_operand(function, operand);
+    }
+    return &function->instructions.items[function->instructions.count - 1];
+}
+
+void sw_add_edge(sw_function *function, sw_edge edge)
+{
+    SW_PUSH(function->arena, function->edges, edge);
+}
+
+uint32_t sw_instruction_count(const sw_function *function)
+{
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < function->instructions.count; i++)
+        count += function->instructions.items[i].form != SW_FORM_FALLTHROUGH;
+    return count;
+}
+
+/* Text that does not fit is cut off. */
+SW_PRINTF(2, 3) static void append(sw_label *label, const char *format, ...)
+{
+    size_t length = strlen(label->text);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(label->text + length, sizeof label->text - length, format, arguments);
+    va_end(arguments);
+}
+
+sw_label sw_value_name(const sw_function *function, sw_value value)
+{
+    sw_label label = {""};
+    if (value < function->values.count && function->values.items[value].name)
+        append(&label, "%%%s", function->values.items[value].name);
+    else
+        append(&label, "%%%u", value);
+    return label;
+}
+
+sw_label sw_operand_name(const sw_function *function, const sw_operand *operand)
+{
+    const sw_target *target = function->target;
+    sw_label label = {""};
+    if (!operand->fixed)
+        label = sw_value_name(function, operand->id);
+    else if (operand->id < target->registers.count)
+        append(&label, "%s", sw_register_name(target, operand->id));
+    if (operand->sub && operand->sub < target->subs.count)
+        append(&label, ".%s", target->subs.items[operand->sub]);
+    return label;
+}
+
+sw_label sw_block_name(const sw_function *function, uint32_t block)
+{
+    sw_label label = {""};
+    if (function->blocks.items[block].name)
+        append(&label, "%s", function->blocks.items[block].name);
+    else
+        append(&label, "b%u", block);
+    return label;
+}
+
+sw_label sw_instruction_name(const sw_function *function, uint32_t instruction)
+{
+    enum { OPERANDS_SHOWN = 6 };
+    const sw_instruction *at = &function->instructions.items[instruction];
+    sw_label label = {""};
+    append(&label, "instruction %u (%s", instruction, function->target->forms.items[at->form].name);
+    for (uint32_t k = 0; k < at->operand_count && k < OPERANDS_SHOWN; k++)
+        append(&label, "%s%s", k ? ", " : " ",
+               sw_operand_name(function, &sw_operands_of(function, instruction)[k]).text);
+    append(&label, "%s) in block %s", at->operand_count > OPERANDS_SHOWN ? ", ..." : "",
+           sw_block_name(function, at->block).text);
+    return label;
+}
