@@ -1,0 +1,99 @@
+/* The interference graph: which values may not share a register, and which would like to.
+ *
+ * Two values interfere if one is written where the other is live. A copy does not make its two ends
+ * interfere (Chaitin's exception), unless they could then overlap without coinciding. Values of
+ * different register files never interfere. Real registers are not nodes: what they hold or clobber
+ * is missing from a node's `allowed` colours.
+ */
+#ifndef SPILLWAY_INTERFERENCE_H
+#define SPILLWAY_INTERFERENCE_H
+
+#include <spillway/allocator.h>
+
+/* No graph is built for a function with more pairs of a write and a value that is live there. */
+#define SW_MAX_INTERFERENCES 10000000
+
+/* The colours of one class. Colour c is the register regs.items[c]; two colours overlap when they
+ * share a unit. */
+typedef struct sw_palette {
+    sw_regs regs; /* as sw_choices gives them; in a bare graph there is only the count */
+    uint32_t lane_count;
+    const uint32_t *units; /* of lane k of colour c, at c * lane_count + k */
+    sw_groups users;       /* by unit: where it occurs in `units` */
+} sw_palette;
+
+/* A value; or, once a value is spilled, the *temporary* that holds it at one instruction. */
+typedef struct sw_node {
+    sw_value value;
+    sw_point from, to;       /* 0 and SW_NONE, except in a temporary */
+    uint32_t palette;        /* SW_NONE if it needs no register: never named, or spilled */
+    const uint64_t *allowed; /* a bit set of colours */
+    double spill_cost;       /* infinite where spilling would free no register */
+    uint32_t length;         /* the number of points at which it is live */
+} sw_node;
+
+/* Divisible values interfere half by half: bit 2i + j of `halves` says that half i of the node may
+ * not overlap half j of its neighbour. Any other value counts as both halves at once. */
+enum { SW_ALL_HALVES = 15 };
+
+typedef struct sw_neighbor {
+    uint32_t node : 28;
+    uint32_t halves : 4;
+} sw_neighbor;
+
+/* A copy. It vanishes if its ends start in the same unit. */
+typedef struct sw_copy_end {
+    uint32_t node; /* SW_NONE for a real register */
+    uint32_t lane; /* the node's first lane that is copied; or the real register's first unit */
+    sw_reg reg;    /* the real register, else SW_NONE */
+} sw_copy_end;
+
+typedef struct sw_affinity {
+    sw_copy_end to, from; /* at least one is a node, and they are not the same node */
+    uint32_t instruction;
+    bool whole; /* neither end is only a part of its node */
+    double frequency;
+    double cost; /* of the move, if it remains, times the frequency */
+} sw_affinity;
+
+typedef struct sw_interference {
+    const sw_node *nodes; /* node v is value v; any temporaries follow the values */
+    uint32_t node_count, edge_count;
+    /* Node n's neighbours are neighbors[first[n] .. first[n + 1]), each once. */
+    const sw_neighbor *neighbors;
+    const uint32_t *first;
+    const sw_affinity *copies; /* in the order of the instructions */
+    uint32_t copy_count;
+    const sw_palette *palettes;
+    uint32_t palette_count, unit_count;
+} sw_interference;
+
+/* Computed when first asked for. NULL past the limit, which sw_fail_too_dense puts into words. */
+const sw_interference *sw_interference_of(const sw_problem *problem);
+/* The graph in which each value marked in `spilled` has given way to its temporaries. */
+const sw_interference *sw_interference_after_spills(const sw_problem *problem, sw_arena *arena,
+                                                    const bool *spilled);
+bool sw_fail_too_dense(sw_error *error);
+
+/* Whether an edge keeps a lane of a node and a lane of its neighbour out of the same unit. */
+static inline bool sw_lanes_conflict(uint32_t halves, uint32_t lane, uint32_t lane_count,
+                                     uint32_t other_lane, uint32_t other_lane_count)
+{
+    return halves >> (2 * (2 * lane >= lane_count) + (2 * other_lane >= other_lane_count)) & 1;
+}
+
+/* Building a graph by hand. */
+
+sw_palette sw_new_palette(sw_arena *arena, sw_regs regs, uint32_t lane_count, const uint32_t *units,
+                          uint32_t unit_count);
+
+typedef struct sw_conflict {
+    uint32_t node;
+    sw_neighbor with;
+} sw_conflict;
+
+/* Gives a graph its edges, which may be listed either way round, and more than once. */
+void sw_set_conflicts(sw_arena *arena, sw_interference *graph, const sw_conflict *conflicts,
+                      uint32_t count);
+
+#endif
