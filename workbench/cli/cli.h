@@ -16,7 +16,7 @@
 #define SPILLWAY_CLI_H
 
 #include "nearest.h"
-#include "output.h"
+#include "output_file.h"
 #include "replay.h"
 #include "table.h"
 
