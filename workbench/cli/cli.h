@@ -15,6 +15,7 @@
 #ifndef SPILLWAY_CLI_H
 #define SPILLWAY_CLI_H
 
+#include "input.h"
 #include "nearest.h"
 #include "output_file.h"
 #include "replay.h"
@@ -47,9 +48,9 @@ typedef struct sw_cli {
     const char *target_file; /* or NULL */
     sw_target *target;       /* from either of those, or NULL */
     bool pre;
-    const char *output; /* -o, or NULL */
-    uint32_t jobs;      /* -j; by default, the number of processors */
-    double timeout;     /* seconds for one function and allocator; 0 for no limit */
+    const char *output;          /* -o, or NULL */
+    uint32_t jobs;               /* -j; by default, the number of processors */
+    double timeout;              /* seconds for one function and allocator; 0 for no limit */
     uint32_t shard, shard_count; /* --shard I/N, where I counts from 1; or 0 and 0 */
     bool resume;
 } sw_cli;
@@ -100,6 +101,9 @@ int sw_report_error(const sw_cli *cli, const sw_error *error);
 /* The one allocator that -a names, or else `fallback`. Fails on several, and on a baseline. */
 const sw_method *sw_only_method(sw_cli *cli, const char *fallback, sw_error *error);
 
+/* Sets the cli's target from --target or --target-file; sw_parse_options does so. */
+bool sw_find_chosen_target(sw_cli *cli, sw_error *error);
+sw_input_options sw_input_options_of(const sw_cli *cli);
 /* Calls `visit` for each function in an input, under --target, --target-file, -f and --pre, until
  * it fails. The arena, which holds the recording, is emptied after each call. */
 typedef bool sw_visitor(void *context, sw_arena *arena, const sw_recording *recording,

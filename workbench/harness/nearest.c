@@ -1,38 +1,10 @@
-/* Names are near when few insertions, deletions, changes and swaps of neighbours turn one into the
- * other (the restricted Damerau-Levenshtein distance), or when one contains the other. */
+/* A name is near a typed one if it is spelt almost the same or, failing that, contains it. */
 #include "nearest.h"
 
-#include <ctype.h>
+#include "spelling.h"
+
 #include <stdio.h>
 #include <string.h>
-
-enum { LONGEST = 128 }; /* letters that are compared */
-
-static bool same_letter(char a, char b)
-{
-    return tolower((unsigned char)a) == tolower((unsigned char)b);
-}
-
-static uint32_t edit_distance(const char *a, const char *b)
-{
-    size_t a_length = strnlen(a, LONGEST), b_length = strnlen(b, LONGEST);
-    uint32_t rows[3][LONGEST + 1] = {0};
-    for (size_t i = 0; i <= a_length; i++) {
-        uint32_t *row = rows[i % 3], *above = rows[(i + 2) % 3], *two_above = rows[(i + 1) % 3];
-        for (size_t j = 0; j <= b_length; j++) {
-            if (i == 0 || j == 0) {
-                row[j] = (uint32_t)(i + j);
-                continue;
-            }
-            row[j] = SW_MIN(above[j], row[j - 1]) + 1;
-            row[j] = SW_MIN(row[j], above[j - 1] + !same_letter(a[i - 1], b[j - 1]));
-            if (i > 1 && j > 1 && same_letter(a[i - 1], b[j - 2]) &&
-                same_letter(a[i - 2], b[j - 1]))
-                row[j] = SW_MIN(row[j], two_above[j - 2] + 1);
-        }
-    }
-    return rows[a_length % 3][b_length];
-}
 
 static void remember(sw_nearest *nearest, const char *candidate)
 {
@@ -45,11 +17,10 @@ static void remember(sw_nearest *nearest, const char *candidate)
 void sw_consider(sw_nearest *nearest, const char *candidate)
 {
     remember(nearest, candidate);
-    size_t length = strlen(nearest->typed);
-    uint32_t distance = edit_distance(nearest->typed, candidate);
-    bool contained = length >= 3 && (strcasestr(candidate, nearest->typed) ||
-                                     (strlen(candidate) >= 3 && strstr(nearest->typed, candidate)));
-    bool near = contained || (distance <= (length + 2) / 3 && distance < length);
+    sw_guess guess = {.typed = nearest->typed};
+    sw_offer_word(&guess, candidate);
+    bool near = guess.nearest || (strlen(guess.typed) >= 3 && strcasestr(candidate, guess.typed));
+    uint32_t distance = guess.nearest ? guess.distance : SW_NONE;
     if (near && (!nearest->best[0] || distance < nearest->distance)) {
         snprintf(nearest->best, sizeof nearest->best, "%s", candidate);
         nearest->distance = distance;

@@ -1,0 +1,141 @@
+/* Building tables. table_formats.c writes them. */
+#include "table.h"
+
+#include <math.h>
+#include <string.h>
+#include <wchar.h>
+
+sw_table *sw_new_table(sw_arena *arena)
+{
+    sw_table *table = SW_NEW(arena, sw_table, 1);
+    table->arena = arena;
+    return table;
+}
+
+void sw_add_column(sw_table *table, const char *key, const char *heading)
+{
+    sw_column column = {sw_copy_text(table->arena, key), sw_copy_text(table->arena, heading)};
+    SW_PUSH(table->arena, table->columns, column);
+}
+
+void sw_add_section(sw_table *table, const char *title)
+{
+    sw_section section = {sw_row_count(table), sw_copy_text(table->arena, title)};
+    SW_PUSH(table->arena, table->sections, section);
+}
+
+void sw_add_note(sw_table *table, const char *note)
+{
+    SW_PUSH(table->arena, table->notes, sw_copy_text(table->arena, note));
+}
+
+static void add_cell(sw_table *table, sw_cell_kind kind, const char *text, double number)
+{
+    SW_PUSH(table->arena, table->cells, (sw_cell){kind, text, number});
+}
+
+void sw_cell_empty(sw_table *table)
+{
+    add_cell(table, SW_CELL_EMPTY, "", 0);
+}
+
+void sw_cell_text(sw_table *table, const char *text)
+{
+    if (text)
+        add_cell(table, SW_CELL_TEXT, sw_copy_text(table->arena, text), 0);
+    else
+        sw_cell_empty(table);
+}
+
+void sw_cell_figure(sw_table *table, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    add_cell(table, SW_CELL_FIGURE, sw_vformat(table->arena, format, arguments), 0);
+    va_end(arguments);
+}
+
+void sw_cell_integer(sw_table *table, int64_t integer)
+{
+    add_cell(table, SW_CELL_INTEGER, sw_grouped(table->arena, (double)integer, 0), (double)integer);
+}
+
+void sw_cell_number(sw_table *table, double number, int decimals)
+{
+    if (isfinite(number))
+        add_cell(table, SW_CELL_NUMBER, sw_grouped(table->arena, number, decimals), number);
+    else
+        sw_cell_empty(table);
+}
+
+void sw_cell_flag(sw_table *table, bool flag)
+{
+    add_cell(table, SW_CELL_FLAG, flag ? "yes" : "no", flag);
+}
+
+bool sw_is_numeric_column(const sw_table *table, uint32_t column)
+{
+    for (uint32_t row = 0; row < sw_row_count(table); row++) {
+        sw_cell_kind kind = sw_cell_at(table, row, column)->kind;
+        if (kind != SW_CELL_EMPTY)
+            return kind != SW_CELL_TEXT && kind != SW_CELL_FLAG;
+    }
+    return true;
+}
+
+/* The bytes of the first character, if it is good UTF-8 and no control character; else 0. */
+static size_t printable_length(const char *text)
+{
+    const unsigned char *byte = (const unsigned char *)text;
+    if (byte[0] < 0x80)
+        return byte[0] >= ' ' && byte[0] != 0x7f;
+    wchar_t character;
+    size_t length = mbrtowc(&character, text, strnlen(text, 4), &(mbstate_t){0});
+    return length <= 4 && character >= 0xa0 && character <= 0x10ffff ? length : 0;
+}
+
+const char *sw_printable(sw_arena *arena, const char *text)
+{
+    char *result = SW_NEW(arena, char, 4 * strlen(text) + 1), *end = result;
+    while (*text) {
+        size_t length = printable_length(text);
+        if (length)
+            end = mempcpy(end, text, length);
+        else if (*text == '\n' || *text == '\t')
+            end = stpcpy(end, *text == '\n' ? "\\n" : "\\t");
+        else
+            end += sprintf(end, "\\x%02x", (unsigned char)*text);
+        text += SW_MAX(length, 1);
+    }
+    return result;
+}
+
+uint32_t sw_text_width(const char *text)
+{
+    uint32_t width = 0;
+    while (*text) {
+        wchar_t character;
+        size_t length = mbrtowc(&character, text, strnlen(text, 4), &(mbstate_t){0});
+        int columns = length <= 4 ? wcwidth(character) : 1;
+        width += columns < 0 ? 1 : (uint32_t)columns;
+        text += length <= 4 ? length : 1;
+    }
+    return width;
+}
+
+const char *sw_grouped(sw_arena *arena, double number, int decimals)
+{
+    if (fabs(number) >= 1e15) /* the digits would mean nothing */
+        return sw_format(arena, "%.4g", number);
+    const char *plain = sw_format(arena, "%.*f", decimals, number);
+    char *result = SW_NEW(arena, char, 2 * strlen(plain) + 1), *end = result;
+    if (*plain == '-')
+        *end++ = *plain++;
+    for (size_t left = strspn(plain, "0123456789"); left > 0; left--) {
+        *end++ = *plain++;
+        if (left > 1 && left % 3 == 1)
+            *end++ = ',';
+    }
+    memcpy(end, plain, strlen(plain) + 1);
+    return result;
+}
