@@ -22,9 +22,9 @@ typedef struct sw_loops {
 const sw_loops *sw_find_loops(sw_arena *arena, const sw_function *function);
 bool sw_loop_contains(const sw_loops *loops, uint32_t loop, uint32_t block);
 
-/* Sets the frequencies of a finished function's blocks and edges from its shape: a loop runs ten
- * times for each entry, and the other branches are even. Blocks marked in `given` (which may be
- * NULL) keep their own frequency, and pass it on. */
+/* Sets the frequencies of a finished function's blocks and edges from its shape: a branch stays in
+ * its loop nine times in ten, and is otherwise even. Blocks marked in `given` (which may be NULL)
+ * keep their own frequency, and pass it on. */
 void sw_estimate_frequencies(sw_arena *arena, sw_function *function, const bool *given);
 
 #endif

@@ -18,6 +18,8 @@ typedef struct sw_range {
  * sw_use_start to sw_use_end. Reads marked `undef` are not uses. */
 typedef struct sw_use {
     uint32_t instruction;
+    sw_lanes read, written; /* the lanes that its operands name */
+    sw_lanes ended;         /* those written, and those abandoned by an `undef` write */
     bool reads : 1; /* needs the old contents: it reads, or writes some lanes and keeps others */
     bool writes : 1;
     bool early : 1;
@@ -49,7 +51,8 @@ typedef struct sw_live {
     sw_lanes lanes;
 } sw_live;
 
-/* From a point up to the next step, real registers hold these units (reserved ones apart). */
+/* From a point up to the next step, real registers hold these units. Units that no value of the
+ * function could have are left out. */
 typedef struct sw_fixed_step {
     sw_point from;
     sw_units held;    /* live, or being written */
