@@ -1,0 +1,118 @@
+/* What the parts of the checker share: the allocated function as steps on single names and places.
+ *
+ *   form.c -> steps.c -> live_names.c -> contents.c (on check_facts.h) -> blame.c, if a read fails
+ */
+#ifndef SPILLWAY_CHECK_STEPS_H
+#define SPILLWAY_CHECK_STEPS_H
+
+#include <spillway/allocation.h>
+
+/* Names: the units of real registers, then spare ones, then the lanes of each value.
+ * Places: the units, then these, then the lanes of each slot, then the imaginary slots.
+ * Spares hold the lanes of a copy or move whose ends overlap. */
+enum {
+    SW_FIRST_SPARE = SW_MAX_UNITS,
+    SW_FIRST_VALUE_NAME = SW_FIRST_SPARE + SW_MAX_LANES,
+    SW_EVERYWHERE = SW_FIRST_SPARE + SW_MAX_LANES, /* the place of all that is unwritten */
+    SW_FIRST_SLOT_PLACE,
+};
+
+typedef enum sw_check_action {
+    SW_DO_READ,    /* `name` must be in `place` */
+    SW_DO_WRITE,   /* `name` is in `place` and nowhere else */
+    SW_DO_ALIAS,   /* `name` is wherever the name `from` is, and nowhere else */
+    SW_DO_EMPTY,   /* `place` loses all but `name` */
+    SW_DO_CARRY,   /* `place` gets from the place `from` what fits `width`, and `name` */
+    SW_DO_CLOBBER, /* the instruction's clobbers */
+    SW_DO_LEAVE,   /* control may go to the stretch `place` */
+} sw_check_action;
+
+typedef enum sw_check_source { SW_BY_INSTRUCTION, SW_BY_EDIT, SW_BY_ARRIVAL } sw_check_source;
+
+typedef struct sw_check_step {
+    uint8_t action, source;
+    bool name_dies, from_dies; /* nothing reads the name after this step */
+    uint32_t origin;           /* the instruction, edit or block that `source` speaks of */
+    uint32_t name, place, from, width;
+} sw_check_step;
+
+/* A place that holds a name on entry to a stretch, or did until `lost_by`, a leaving step. */
+typedef struct sw_holder {
+    uint32_t place, lost_by;
+} sw_holder;
+
+/* What is known of one live name on entry to a stretch. */
+typedef struct sw_entry {
+    uint32_t name;
+    uint32_t written_by; /* the first leaving step that brought it written, or SW_NONE */
+    uint32_t first_holder, holder_count;
+} sw_entry;
+
+/* A run of steps with one way in: a block, or the edits on an edge. */
+typedef struct sw_stretch {
+    uint32_t first, end; /* steps */
+    uint32_t block;      /* SW_NONE on an edge */
+    uint32_t first_entry, entry_count;
+    uint32_t
+        reached_by; /* the first leaving step that came here; SW_NONE in the function's entry */
+    bool reached, waiting;
+} sw_stretch;
+
+typedef struct sw_exit {
+    uint32_t step, from, to; /* a leaving step, and the stretches that it joins */
+} sw_exit;
+
+typedef struct sw_checker {
+    sw_arena *arena;
+    const sw_function *function;
+    const sw_allocation *allocation;
+
+    uint32_t name_count, place_count;
+    uint32_t *first_name;       /* by value */
+    sw_value *value_of;         /* by name, from SW_FIRST_VALUE_NAME on */
+    uint32_t *first_slot_place; /* by slot */
+    uint32_t first_imaginary;   /* no edit reloads this one: it stands for "nowhere" */
+
+    SW_ARRAY(sw_check_step) steps;
+    SW_ARRAY(sw_stretch) stretches; /* in the order of their steps */
+    SW_ARRAY(sw_exit) exits;
+    SW_ARRAY(sw_entry) entries;
+    SW_ARRAY(sw_holder) holders;
+} sw_checker;
+
+static inline uint32_t sw_lane_width(const sw_class *cls)
+{
+    return cls->size / cls->lane_count;
+}
+
+/* Writing a real place destroys what it held. An imaginary one always holds the same constant. */
+static inline bool sw_is_real_place(const sw_checker *checker, uint32_t place)
+{
+    return place != SW_EVERYWHERE && place < checker->first_imaginary;
+}
+
+/* form.c */
+bool sw_check_form(sw_arena *arena, const sw_function *function, const sw_usable *usable,
+                   const sw_allocation *allocation, sw_error *error);
+/* The lanes of its register that an operand's write takes from all other values. */
+sw_lanes sw_taken_lanes(const sw_function *function, const sw_operand *operand);
+/* The one result of a recomputable instruction. */
+const sw_operand *sw_recomputed_operand(const sw_function *function, uint32_t instruction);
+/* "the reload before instruction 3 (...) in block b1" */
+const char *sw_describe_edit(sw_arena *arena, const sw_function *function, const sw_edit *edit);
+
+/* steps.c */
+void sw_lower_to_steps(sw_checker *checker);
+/* Whether a carrying step takes a name along. */
+bool sw_step_carries(const sw_checker *checker, const sw_check_step *step, uint32_t name);
+
+/* live_names.c: lists each stretch's entries, and marks the steps at which names die. */
+void sw_find_live_names(sw_checker *checker);
+
+/* contents.c */
+bool sw_check_contents(sw_checker *checker, sw_error *error);
+
+/* blame.c: explains why a reading step failed, and returns false. */
+bool sw_blame_read(const sw_checker *checker, uint32_t stretch, uint32_t step, sw_error *error);
+
+#endif

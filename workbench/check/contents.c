@@ -1,0 +1,265 @@
+/* The checker's dataflow (rules 1 to 9 in check.c).
+ *
+ * A stretch runs again whenever less is known at its entry. Knowledge only shrinks, so a read that
+ * fails once would fail at the fixed point too, and is reported at once.
+ */
+#include "check_facts.h"
+#include "check_steps.h"
+
+typedef struct machine {
+    sw_checker *checker;
+    sw_facts facts;
+    sw_units touched; /* those with which a clobber may have work to do, as places or as names */
+    sw_heap waiting;  /* stretches */
+} machine;
+
+static inline void touch(machine *m, uint32_t name_or_place)
+{
+    if (name_or_place < SW_MAX_UNITS)
+        sw_set_bit(m->touched.words, name_or_place);
+}
+
+static inline void add(machine *m, uint32_t name, uint32_t place)
+{
+    touch(m, place);
+    sw_add_held(&m->facts, name, place);
+}
+
+/* What is unwritten has no other place. */
+static inline bool is_unwritten(const machine *m, uint32_t name)
+{
+    uint32_t first = m->facts.of_name[name];
+    return first && m->facts.all.items[first].place == SW_EVERYWHERE;
+}
+
+/* Steps. */
+
+static void run_write(machine *m, const sw_check_step *step)
+{
+    sw_erase_name(&m->facts, step->name);
+    if (sw_is_real_place(m->checker, step->place))
+        sw_empty_place(&m->facts, step->place, SW_NONE);
+    touch(m, step->name);
+    if (!step->name_dies)
+        add(m, step->name, step->place);
+}
+
+static void run_alias(machine *m, const sw_check_step *step)
+{
+    sw_facts *facts = &m->facts;
+    sw_erase_name(facts, step->name);
+    touch(m, step->name);
+    if (!step->name_dies)
+        for (uint32_t f = facts->of_name[step->from]; f; f = facts->all.items[f].next_of_name)
+            add(m, step->name, facts->all.items[f].place);
+    if (step->from_dies)
+        sw_erase_name(facts, step->from);
+}
+
+static void run_carry(machine *m, const sw_check_step *step)
+{
+    sw_facts *facts = &m->facts;
+    sw_empty_place(facts, step->place, SW_NONE);
+    for (uint32_t f = facts->in_place[step->from]; f; f = facts->all.items[f].next_in_place)
+        if (sw_step_carries(m->checker, step, facts->all.items[f].name))
+            add(m, facts->all.items[f].name, step->place);
+}
+
+static void run_clobber(machine *m, const sw_units *clobbers)
+{
+    sw_units work = *clobbers;
+    sw_units_keep(&work, &m->touched);
+    sw_units_remove(&m->touched, clobbers);
+    for (uint32_t unit = 0; (unit = sw_next_bit(work.words, SW_MAX_UNITS, unit)) != SW_NONE;
+         unit++) {
+        sw_empty_place(&m->facts, unit, SW_NONE);
+        sw_erase_name(&m->facts, unit);
+        add(m, unit, SW_EVERYWHERE);
+    }
+}
+
+/* Meets what is known of a name now with what its entry says. Returns whether that changed. */
+static bool meet(machine *m, sw_entry *entry, uint32_t leaving_step)
+{
+    sw_checker *checker = m->checker;
+    const sw_facts *facts = &m->facts;
+    if (is_unwritten(m, entry->name))
+        return false;
+    if (entry->written_by == SW_NONE) {
+        entry->written_by = leaving_step;
+        entry->first_holder = checker->holders.count;
+        for (uint32_t f = facts->of_name[entry->name]; f; f = facts->all.items[f].next_of_name)
+            SW_PUSH(checker->arena, checker->holders,
+                    (sw_holder){facts->all.items[f].place, SW_NONE});
+        entry->holder_count = checker->holders.count - entry->first_holder;
+        return true;
+    }
+    bool changed = false;
+    for (uint32_t h = 0; h < entry->holder_count; h++) {
+        sw_holder *holder = &checker->holders.items[entry->first_holder + h];
+        if (holder->lost_by == SW_NONE && !sw_holds(facts, entry->name, holder->place)) {
+            holder->lost_by = leaving_step;
+            changed = true;
+        }
+    }
+    return changed;
+}
+
+static void run_leave(machine *m, uint32_t step, uint32_t to)
+{
+    sw_stretch *next = &m->checker->stretches.items[to];
+    bool changed = !next->reached;
+    if (changed)
+        next->reached_by = step;
+    next->reached = true;
+    for (uint32_t e = 0; e < next->entry_count; e++)
+        changed |= meet(m, &m->checker->entries.items[next->first_entry + e], step);
+    if (changed && !next->waiting) {
+        next->waiting = true;
+        sw_heap_push(m->checker->arena, &m->waiting, 0, to);
+    }
+}
+
+/* Returns false if the step is a read that fails. */
+static inline bool run_step(machine *m, uint32_t index)
+{
+    const sw_check_step *step = &m->checker->steps.items[index];
+    switch ((sw_check_action)step->action) {
+    case SW_DO_READ:
+        if (!sw_holds(&m->facts, step->name, step->place) && !is_unwritten(m, step->name))
+            return false;
+        if (step->name_dies)
+            sw_erase_name(&m->facts, step->name);
+        break;
+    case SW_DO_WRITE:
+        run_write(m, step);
+        break;
+    case SW_DO_ALIAS:
+        run_alias(m, step);
+        break;
+    case SW_DO_EMPTY:
+        sw_empty_place(&m->facts, step->place, step->name);
+        break;
+    case SW_DO_CARRY:
+        run_carry(m, step);
+        break;
+    case SW_DO_CLOBBER:
+        run_clobber(m, m->checker->function->instructions.items[step->origin].clobbers);
+        break;
+    case SW_DO_LEAVE:
+        run_leave(m, index, step->place);
+        break;
+    }
+    return true;
+}
+
+static void enter(machine *m, const sw_stretch *stretch)
+{
+    sw_clear_facts(&m->facts);
+    m->touched = (sw_units){0};
+    for (uint32_t e = 0; e < stretch->entry_count; e++) {
+        const sw_entry *entry = &m->checker->entries.items[stretch->first_entry + e];
+        touch(m, entry->name);
+        if (entry->written_by == SW_NONE)
+            add(m, entry->name, SW_EVERYWHERE);
+        for (uint32_t h = 0; h < entry->holder_count; h++) {
+            const sw_holder *holder = &m->checker->holders.items[entry->first_holder + h];
+            if (holder->lost_by == SW_NONE)
+                add(m, entry->name, holder->place);
+        }
+    }
+}
+
+static bool reach_fixed_point(machine *m, sw_error *error)
+{
+    run_leave(m, SW_NONE, 0);
+    while (m->waiting.count) {
+        uint32_t index = sw_heap_pop(&m->waiting).item;
+        sw_stretch *stretch = &m->checker->stretches.items[index];
+        stretch->waiting = false;
+        enter(m, stretch);
+        for (uint32_t i = stretch->first; i < stretch->end; i++)
+            if (!run_step(m, i))
+                return sw_blame_read(m->checker, index, i, error);
+    }
+    return true;
+}
+
+/* Rule 9. A longjmp returns to code that expects its slots as it left them, along no edge that the
+ * dataflow could follow. */
+
+/* The values that every spill to a slot so far has stored. */
+typedef SW_ARRAY(sw_value) owners;
+
+static void list_values(const machine *m, uint32_t place, owners *values)
+{
+    const sw_facts *facts = &m->facts;
+    for (uint32_t f = facts->in_place[place]; f; f = facts->all.items[f].next_in_place)
+        if (facts->all.items[f].name >= SW_FIRST_VALUE_NAME)
+            SW_PUSH(m->checker->arena, *values, m->checker->value_of[facts->all.items[f].name]);
+}
+
+static bool is_listed(const owners *values, sw_value value)
+{
+    for (uint32_t v = 0; v < values->count; v++)
+        if (values->items[v] == value)
+            return true;
+    return false;
+}
+
+static bool check_owner(const machine *m, const sw_edit *spill, owners *known, sw_error *error)
+{
+    const sw_checker *checker = m->checker;
+    const sw_function *function = checker->function;
+    const sw_register *reg = &function->target->registers.items[spill->from];
+    owners stored = {0};
+    for (uint32_t k = 0; k < reg->lane_count; k++)
+        list_values(m, reg->unit[k], &stored);
+    if (stored.count == 0)
+        return true;
+    list_values(m, SW_EVERYWHERE, &stored);
+    if (known->count == 0) {
+        *known = stored;
+        return true;
+    }
+    uint32_t common = 0;
+    for (uint32_t v = 0; v < known->count; v++)
+        if (is_listed(&stored, known->items[v]))
+            known->items[common++] = known->items[v];
+    known->count = common;
+    return common ||
+           sw_fail(error, "%s: slot %u holds both %s and %s, but the function calls setjmp",
+                   sw_describe_edit(checker->arena, function, spill), spill->to,
+                   sw_value_name(function, known->items[0]).text,
+                   sw_value_name(function, stored.items[0]).text);
+}
+
+static bool check_slots_are_private(machine *m, sw_error *error)
+{
+    const sw_checker *checker = m->checker;
+    owners *of_slot = SW_NEW(checker->arena, owners, checker->allocation->slots.count);
+    for (uint32_t s = 0; s < checker->stretches.count; s++) {
+        const sw_stretch *stretch = &checker->stretches.items[s];
+        enter(m, stretch);
+        for (uint32_t i = stretch->first; stretch->reached && i < stretch->end; i++) {
+            const sw_check_step *step = &checker->steps.items[i];
+            if (step->source == SW_BY_EDIT && step->action == SW_DO_CARRY) {
+                const sw_edit *edit = &checker->allocation->edits.items[step->origin];
+                if (edit->kind == SW_EDIT_SPILL && !check_owner(m, edit, &of_slot[edit->to], error))
+                    return false;
+            }
+            run_step(m, i);
+        }
+    }
+    return true;
+}
+
+bool sw_check_contents(sw_checker *checker, sw_error *error)
+{
+    machine m = {.checker = checker,
+                 .facts = sw_new_facts(checker->arena, checker->name_count, checker->place_count)};
+    SW_RESERVE(checker->arena, checker->holders, 2 * checker->entries.count);
+    enter(&m, &checker->stretches.items[0]); /* where all is unwritten */
+    return reach_fixed_point(&m, error) &&
+           (!checker->function->calls_setjmp || check_slots_are_private(&m, error));
+}

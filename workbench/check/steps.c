@@ -1,0 +1,436 @@
+/* Spells out an allocated function as steps, one lane at a time. This is the only part of the
+ * dataflow that knows what instructions and edits mean. */
+#include "check_steps.h"
+
+typedef struct lowering {
+    sw_checker *checker;
+    const sw_function *function;
+    const sw_allocation *allocation;
+    uint32_t *imaginary;  /* by instruction: its slot's first place, if a recompute reloads it */
+    uint32_t *edge_edits; /* by edge: its first edit, or SW_NONE */
+    uint32_t next_edit;
+    sw_check_source source;
+    uint32_t origin;
+} lowering;
+
+/* The lanes that an operand names, each with its name and, if it has a register, its place. */
+typedef struct lane_list {
+    uint32_t count;
+    uint32_t name[SW_MAX_LANES], place[SW_MAX_LANES];
+} lane_list;
+
+static uint32_t real_width(const sw_target *target, uint32_t unit)
+{
+    uint32_t width = 0;
+    for (uint32_t c = 0; c < target->classes.count; c++)
+        if (sw_has_bit(target->classes.items[c].units.words, unit))
+            width = SW_MAX(width, sw_lane_width(&target->classes.items[c]));
+    return width;
+}
+
+bool sw_step_carries(const sw_checker *checker, const sw_check_step *step, uint32_t name)
+{
+    if (name == step->name || step->width == SW_NONE)
+        return true;
+    if (name < SW_FIRST_VALUE_NAME)
+        return real_width(checker->function->target, name) <= step->width;
+    return sw_lane_width(sw_class_of(checker->function, checker->value_of[name])) <= step->width;
+}
+
+static inline sw_check_step *add_step(lowering *l, sw_check_action action, uint32_t name,
+                                      uint32_t place)
+{
+    sw_checker *checker = l->checker;
+    SW_RESERVE(checker->arena, checker->steps, checker->steps.count + 1);
+    sw_check_step *step = &checker->steps.items[checker->steps.count++];
+    *step = (sw_check_step){action, l->source, false, false, l->origin, name, place, 0, 0};
+    return step;
+}
+
+static void add_carry(lowering *l, uint32_t from, uint32_t to, uint32_t width, uint32_t name)
+{
+    sw_check_step *step = add_step(l, SW_DO_CARRY, name, to);
+    step->from = from;
+    step->width = width;
+}
+
+static bool is_reserved(const lowering *l, uint32_t name)
+{
+    return name < SW_MAX_UNITS && sw_has_bit(l->function->convention.reserved.words, name);
+}
+
+static const sw_register *register_at(const lowering *l, sw_reg reg)
+{
+    return &l->function->target->registers.items[reg];
+}
+
+/* With the register SW_NONE, a value's lanes are nowhere. */
+static inline void list_lanes(const lowering *l, const sw_operand *operand, sw_reg reg,
+                              lane_list *list)
+{
+    list->count = 0;
+    if (operand->fixed) {
+        const sw_register *real = register_at(l, operand->id);
+        for (; list->count < real->lane_count; list->count++)
+            list->name[list->count] = list->place[list->count] = real->unit[list->count];
+        return;
+    }
+    for (unsigned rest = operand->lanes; rest; rest &= rest - 1) {
+        uint32_t lane = (uint32_t)__builtin_ctz(rest);
+        list->name[list->count] = l->checker->first_name[operand->id] + lane;
+        list->place[list->count++] =
+            reg == SW_NONE ? l->checker->first_imaginary : register_at(l, reg)->unit[lane];
+    }
+}
+
+/* Whether going lane by lane would destroy a source before it is read. */
+static bool is_entangled(const uint32_t *from, const uint32_t *to, uint32_t count)
+{
+    for (uint32_t read = 1; read < count; read++)
+        for (uint32_t written = 0; written < read; written++)
+            if (from[read] == to[written])
+                return true;
+    return false;
+}
+
+/* Carries all lanes at once; those of `to` are carried whatever their width. */
+static void carry_lanes(lowering *l, const uint32_t *from, const lane_list *to, uint32_t width)
+{
+    bool entangled = is_entangled(from, to->place, to->count);
+    for (uint32_t k = 0; entangled && k < to->count; k++)
+        add_carry(l, from[k], SW_FIRST_SPARE + k, SW_NONE, SW_NONE);
+    for (uint32_t k = 0; k < to->count; k++)
+        if (from[k] != to->place[k])
+            add_carry(l, entangled ? SW_FIRST_SPARE + k : from[k], to->place[k], width,
+                      to->name[k]);
+}
+
+/* Rule 2: the lanes that a partial write takes without writing them. */
+static void take_other_lanes(lowering *l, const sw_operand *operand, sw_reg reg)
+{
+    if (operand->sub == 0 || reg == SW_NONE)
+        return;
+    unsigned others = sw_taken_lanes(l->function, operand) & ~(unsigned)operand->lanes;
+    for (; others; others &= others - 1) {
+        uint32_t lane = (uint32_t)__builtin_ctz(others);
+        add_step(l, SW_DO_EMPTY, l->checker->first_name[operand->id] + lane,
+                 register_at(l, reg)->unit[lane]);
+    }
+}
+
+static void abandon_other_lanes(lowering *l, const sw_operand *operand)
+{
+    if (operand->sub == 0 || !operand->undef)
+        return;
+    unsigned others = sw_class_of(l->function, operand->id)->lanes & ~(unsigned)operand->lanes;
+    for (; others; others &= others - 1)
+        add_step(l, SW_DO_WRITE,
+                 l->checker->first_name[operand->id] + (uint32_t)__builtin_ctz(others),
+                 SW_EVERYWHERE);
+}
+
+static void empty_lanes(lowering *l, const lane_list *lanes)
+{
+    for (uint32_t k = 0; k < lanes->count; k++)
+        add_step(l, SW_DO_EMPTY, SW_NONE, lanes->place[k]);
+}
+
+/* The register of an operand of the current instruction, or SW_NONE if that is dropped. */
+static sw_reg register_of(const lowering *l, const sw_operand *operand)
+{
+    if (l->allocation->dropped[l->origin])
+        return SW_NONE;
+    return l->allocation->registers[operand - l->function->operands.items];
+}
+
+static void lower_read(lowering *l, const sw_operand *operand)
+{
+    lane_list lanes;
+    list_lanes(l, operand, register_of(l, operand), &lanes);
+    for (uint32_t k = 0; k < lanes.count; k++)
+        if (!is_reserved(l, lanes.name[k]))
+            add_step(l, SW_DO_READ, lanes.name[k], lanes.place[k]);
+}
+
+/* Rule 7: fills an operand's lanes from the imaginary slot that starts at `slot`. */
+static void recompute_lanes(lowering *l, uint32_t slot, const lane_list *lanes, uint32_t width)
+{
+    for (uint32_t k = 0; k < lanes->count; k++)
+        add_carry(l, slot + k, lanes->place[k], width, lanes->name[k]);
+}
+
+static uint32_t width_of(const lowering *l, const sw_operand *operand)
+{
+    return operand->fixed ? SW_NONE : sw_lane_width(sw_class_of(l->function, operand->id));
+}
+
+static void lower_write(lowering *l, const sw_operand *operand, bool undefined)
+{
+    sw_reg reg = register_of(l, operand);
+    uint32_t slot = l->imaginary[l->origin];
+    lane_list lanes;
+    list_lanes(l, operand, reg, &lanes);
+    for (uint32_t k = 0; k < lanes.count; k++) {
+        uint32_t place = reg == SW_NONE ? l->checker->first_imaginary : lanes.place[k];
+        if (slot != SW_NONE)
+            place = slot + k;
+        add_step(l, SW_DO_WRITE, lanes.name[k], undefined ? SW_EVERYWHERE : place);
+    }
+    if (reg != SW_NONE && undefined)
+        empty_lanes(l, &lanes);
+    else if (reg != SW_NONE && slot != SW_NONE)
+        recompute_lanes(l, slot, &lanes, width_of(l, operand));
+}
+
+/* Rule 5. A reserved register has no names to pass on: only a kept copy brings its contents. */
+static void lower_copy(lowering *l, const sw_operand *result, const sw_operand *source)
+{
+    sw_reg reg = register_of(l, result);
+    lane_list to, from;
+    list_lanes(l, result, reg, &to);
+    list_lanes(l, source, register_of(l, source), &from);
+    to.count = SW_MIN(to.count, from.count);
+    bool entangled = is_entangled(from.name, to.name, to.count);
+    for (uint32_t k = 0; entangled && k < to.count; k++)
+        add_step(l, SW_DO_ALIAS, SW_FIRST_SPARE + k, 0)->from = from.name[k];
+    for (uint32_t k = 0; k < to.count; k++) {
+        if (is_reserved(l, from.name[k]))
+            add_step(l, SW_DO_WRITE, to.name[k], from.place[k]);
+        else if (to.name[k] != from.name[k])
+            add_step(l, SW_DO_ALIAS, to.name[k], 0)->from =
+                entangled ? SW_FIRST_SPARE + k : from.name[k];
+    }
+    if (reg != SW_NONE)
+        carry_lanes(l, from.place, &to, SW_MIN(width_of(l, result), width_of(l, source)));
+    take_other_lanes(l, result, reg);
+    abandon_other_lanes(l, result);
+}
+
+static void lower_results(lowering *l, const sw_instruction *instruction)
+{
+    const sw_operand *operands = sw_operands_of(l->function, l->origin);
+    bool copies = instruction->traits & SW_COPY;
+    if (copies && !operands[1].undef && l->imaginary[l->origin] == SW_NONE) {
+        lower_copy(l, &operands[0], &operands[1]);
+        return;
+    }
+    for (uint32_t o = 0; o < instruction->operand_count; o++) {
+        if (operands[o].sub != 0 && operands[o].role & SW_WRITE) {
+            take_other_lanes(l, &operands[o], register_of(l, &operands[o]));
+            abandon_other_lanes(l, &operands[o]);
+        }
+    }
+    bool undefined = instruction->traits & SW_UNDEFINES || (copies && operands[1].undef);
+    for (uint32_t o = 0; o < instruction->operand_count; o++)
+        if (operands[o].role & SW_WRITE)
+            lower_write(l, &operands[o], undefined);
+}
+
+/* An exception may come when an early result has already spoilt its register. */
+static void spoil_early_results(lowering *l, const sw_instruction *instruction)
+{
+    const sw_operand *operands = sw_operands_of(l->function, l->origin);
+    for (uint32_t o = 0; o < instruction->operand_count; o++) {
+        if (operands[o].role == SW_EARLY_WRITE) {
+            lane_list lanes;
+            list_lanes(l, &operands[o], register_of(l, &operands[o]), &lanes);
+            empty_lanes(l, &lanes);
+        }
+    }
+}
+
+/* Until all stretches are known, a leaving step holds its edge. */
+static void lower_exits(lowering *l, uint32_t first_edge, uint32_t end_edge, bool exceptional)
+{
+    for (uint32_t e = first_edge; e < end_edge; e++)
+        if (l->function->edges.items[e].exceptional == exceptional)
+            add_step(l, SW_DO_LEAVE, SW_NONE, e);
+}
+
+static void lower_instruction(lowering *l, uint32_t index, uint32_t first_edge, uint32_t end_edge)
+{
+    const sw_instruction *instruction = &l->function->instructions.items[index];
+    const sw_operand *operands = sw_operands_of(l->function, index);
+    l->source = SW_BY_INSTRUCTION;
+    l->origin = index;
+    if (!l->allocation->dropped[index]) {
+        for (uint32_t o = 0; o < instruction->operand_count; o++)
+            if (sw_reads(&operands[o]))
+                lower_read(l, &operands[o]);
+        if (instruction->clobbers)
+            add_step(l, SW_DO_CLOBBER, SW_NONE, 0);
+        if (first_edge < end_edge)
+            spoil_early_results(l, instruction);
+    }
+    lower_exits(l, first_edge, end_edge, true);
+    lower_results(l, instruction);
+    lower_exits(l, first_edge, end_edge, false);
+}
+
+/* The places at one end of an edit. */
+static void list_places(const lowering *l, const sw_edit *edit, uint32_t end, bool is_slot,
+                        lane_list *list)
+{
+    list->count = l->function->target->classes.items[edit->cls].lane_count;
+    for (uint32_t k = 0; k < list->count; k++) {
+        list->name[k] = SW_NONE;
+        list->place[k] = is_slot ? l->checker->first_slot_place[end] + edit->lane + k
+                                 : register_at(l, end)->unit[k];
+    }
+}
+
+static void lower_edit(lowering *l, uint32_t index)
+{
+    const sw_edit *edit = &l->allocation->edits.items[index];
+    uint32_t width = sw_lane_width(&l->function->target->classes.items[edit->cls]);
+    lane_list from, to;
+    l->source = SW_BY_EDIT;
+    l->origin = index;
+    if (edit->kind == SW_EDIT_RECOMPUTE) {
+        const sw_operand *result = sw_recomputed_operand(l->function, edit->from);
+        list_lanes(l, result, edit->to, &to);
+        recompute_lanes(l, l->imaginary[edit->from], &to, width);
+        take_other_lanes(l, result, edit->to);
+    } else {
+        list_places(l, edit, edit->from, edit->kind == SW_EDIT_RELOAD, &from);
+        list_places(l, edit, edit->to, edit->kind == SW_EDIT_SPILL, &to);
+        carry_lanes(l, from.place, &to, width);
+    }
+}
+
+static void lower_arrivals(lowering *l, uint32_t block)
+{
+    sw_regs arrivals = l->function->blocks.items[block].arrivals;
+    l->source = SW_BY_ARRIVAL;
+    l->origin = block;
+    for (uint32_t a = 0; a < arrivals.count; a++) {
+        const sw_register *real = register_at(l, arrivals.items[a]);
+        for (uint32_t k = 0; k < real->lane_count; k++)
+            add_step(l, SW_DO_WRITE, real->unit[k], real->unit[k]);
+    }
+}
+
+static void lower_block(lowering *l, uint32_t index)
+{
+    const sw_block *block = &l->function->blocks.items[index];
+    const sw_edit *edits = l->allocation->edits.items;
+    uint32_t edit_count = l->allocation->edits.count;
+    uint32_t edge = block->first_out, last_edge = edge + block->out_count;
+    lower_arrivals(l, index);
+    for (uint32_t i = block->first; i < block->end; i++) {
+        for (; l->next_edit < edit_count && edits[l->next_edit].instruction <= i; l->next_edit++)
+            if (edits[l->next_edit].instruction == i)
+                lower_edit(l, l->next_edit);
+        uint32_t first_edge = edge;
+        while (edge < last_edge && l->function->edges.items[edge].instruction == i)
+            edge++;
+        lower_instruction(l, i, first_edge, edge);
+    }
+}
+
+static void lower_edge(lowering *l, uint32_t edge)
+{
+    const sw_allocation *allocation = l->allocation;
+    for (uint32_t e = l->edge_edits[edge];
+         e < allocation->edits.count && allocation->edits.items[e].edge == edge; e++)
+        lower_edit(l, e);
+    add_step(l, SW_DO_LEAVE, SW_NONE, edge);
+}
+
+/* Makes a stretch of the steps since the last one. */
+static uint32_t close_stretch(sw_checker *checker, uint32_t block)
+{
+    uint32_t index = checker->stretches.count;
+    sw_stretch stretch = {.first = index ? checker->stretches.items[index - 1].end : 0,
+                          .end = checker->steps.count,
+                          .block = block,
+                          .reached_by = SW_NONE};
+    SW_PUSH(checker->arena, checker->stretches, stretch);
+    return index;
+}
+
+static void connect_stretches(sw_checker *checker, const uint32_t *of_block,
+                              const uint32_t *of_edge)
+{
+    for (uint32_t s = 0; s < checker->stretches.count; s++) {
+        const sw_stretch *stretch = &checker->stretches.items[s];
+        for (uint32_t i = stretch->first; i < stretch->end; i++) {
+            sw_check_step *step = &checker->steps.items[i];
+            if (step->action != SW_DO_LEAVE)
+                continue;
+            uint32_t edge = step->place;
+            bool to_edits = of_edge[edge] != SW_NONE && of_edge[edge] != s;
+            step->place =
+                to_edits ? of_edge[edge] : of_block[checker->function->edges.items[edge].to];
+            SW_PUSH(checker->arena, checker->exits, (sw_exit){i, s, step->place});
+        }
+    }
+}
+
+static void number_names(sw_checker *checker)
+{
+    const sw_function *function = checker->function;
+    checker->first_name = SW_NEW_RAW(checker->arena, uint32_t, function->values.count);
+    checker->name_count = SW_FIRST_VALUE_NAME;
+    for (sw_value v = 0; v < function->values.count; v++) {
+        checker->first_name[v] = checker->name_count;
+        checker->name_count += sw_class_of(function, v)->lane_count;
+    }
+    checker->value_of = SW_NEW_RAW(checker->arena, sw_value, checker->name_count);
+    for (sw_value v = 0; v < function->values.count; v++)
+        for (uint32_t k = 0; k < sw_class_of(function, v)->lane_count; k++)
+            checker->value_of[checker->first_name[v] + k] = v;
+}
+
+static void number_places(lowering *l)
+{
+    sw_checker *checker = l->checker;
+    const sw_allocation *allocation = l->allocation;
+    checker->first_slot_place = SW_NEW_RAW(checker->arena, uint32_t, allocation->slots.count);
+    checker->place_count = SW_FIRST_SLOT_PLACE;
+    for (uint32_t s = 0; s < allocation->slots.count; s++) {
+        checker->first_slot_place[s] = checker->place_count;
+        checker->place_count += allocation->slots.items[s].lane_count;
+    }
+    checker->first_imaginary = checker->place_count++;
+    for (uint32_t e = allocation->edits.count; e-- > 0;) {
+        const sw_edit *edit = &allocation->edits.items[e];
+        if (edit->instruction == SW_NONE)
+            l->edge_edits[edit->edge] = e;
+        if (edit->kind == SW_EDIT_RECOMPUTE && l->imaginary[edit->from] == SW_NONE) {
+            l->imaginary[edit->from] = checker->place_count;
+            checker->place_count += register_at(l, edit->to)->lane_count;
+        }
+    }
+}
+
+void sw_lower_to_steps(sw_checker *checker)
+{
+    const sw_function *function = checker->function;
+    sw_arena *arena = checker->arena;
+    lowering l = {.checker = checker,
+                  .function = function,
+                  .allocation = checker->allocation,
+                  .imaginary = sw_alloc_none(arena, function->instructions.count),
+                  .edge_edits = sw_alloc_none(arena, function->edges.count)};
+    number_names(checker);
+    number_places(&l);
+    SW_RESERVE(arena, checker->steps,
+               2 * (function->operands.count + l.allocation->edits.count) + function->edges.count);
+
+    /* The edits on an edge follow the block that it leaves, so that most flow goes forward. */
+    uint32_t *of_block = SW_NEW_RAW(arena, uint32_t, function->blocks.count);
+    uint32_t *of_edge = sw_alloc_none(arena, function->edges.count);
+    for (uint32_t b = 0; b < function->blocks.count; b++) {
+        const sw_block *block = &function->blocks.items[b];
+        lower_block(&l, b);
+        of_block[b] = close_stretch(checker, b);
+        for (uint32_t e = block->first_out; e < block->first_out + block->out_count; e++) {
+            if (l.edge_edits[e] != SW_NONE) {
+                lower_edge(&l, e);
+                of_edge[e] = close_stretch(checker, SW_NONE);
+            }
+        }
+    }
+    connect_stretches(checker, of_block, of_edge);
+}
