@@ -1,6 +1,8 @@
 /* Reading a form's notation into its fields. */
 #include <spillway/target.h>
 
+#include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -23,6 +25,79 @@ uint32_t sw_find_role(const char *name, size_t length)
     return 0;
 }
 
+static bool is_rotated_byte(uint32_t word)
+{
+    for (int turn = 0; turn < 16; turn++, word = word << 2 | word >> 30)
+        if (word <= UINT8_MAX)
+            return true;
+    return false;
+}
+
+bool sw_number_fits(const sw_literal_rule *rule, int64_t number)
+{
+    if (rule->type == SW_LITERAL_NUMBER)
+        return number >= rule->low && number <= rule->high &&
+               number % (INT64_C(1) << rule->scale) == 0;
+    if (rule->type != SW_LITERAL_ROTATED)
+        return rule->type == SW_LITERAL_ANY;
+    uint32_t word = (uint32_t)number;
+    return number >= INT32_MIN && number <= UINT32_MAX &&
+           is_rotated_byte(rule->complement == '-'   ? -word
+                           : rule->complement == '~' ? ~word
+                                                     : word);
+}
+
+/* s11:2+ or -255..255. Leaves the rule alone if the text is neither. */
+static void read_number_rule(const char *text, sw_literal_rule *result)
+{
+    sw_literal_rule rule = {.type = SW_LITERAL_NUMBER};
+    bool by_width = (*text == 's' || *text == 'u') && isdigit((unsigned char)text[1]);
+    char *rest;
+    int64_t first = strtoll(text + by_width, &rest, 0);
+    if (!by_width) {
+        if (rest == text || strncmp(rest, "..", 2) != 0)
+            return;
+        rule.low = first;
+        rule.high = strtoll(rest + 2, &rest, 0);
+    }
+    unsigned long scale = *rest == ':' ? strtoul(rest + 1, &rest, 10) : 0;
+    if (scale > 32 || rest[strspn(rest, "+@")])
+        return;
+    if (by_width) {
+        if (first < 1 || first > 62 - (int64_t)scale)
+            return;
+        int64_t span = INT64_C(1) << (first + (int64_t)scale);
+        rule.low = *text == 's' ? -span / 2 : 0;
+        rule.high = rule.low + span - (INT64_C(1) << scale);
+    }
+    rule.scale = (uint8_t)scale;
+    rule.extensible = strchr(rest, '+');
+    rule.symbolic = strchr(rest, '@');
+    *result = rule;
+}
+
+static sw_literal_rule read_rule(const sw_target *target, const char *text)
+{
+    for (uint32_t i = 0; i < target->vocabularies.count; i++)
+        if (strcmp(target->vocabularies.items[i].name, text) == 0)
+            return (sw_literal_rule){.type = SW_LITERAL_WORD,
+                                     .words = target->vocabularies.items[i].words};
+    sw_literal_rule rule = {.type = SW_LITERAL_ANY};
+    bool complemented = *text == '-' || *text == '~';
+    if (strchr(text, '|'))
+        rule = (sw_literal_rule){.type = SW_LITERAL_WORD, .words = text};
+    else if (strcmp(text, "label") == 0)
+        rule.type = SW_LITERAL_LABEL;
+    else if (strcmp(text, "symbol") == 0)
+        rule.type = SW_LITERAL_SYMBOL;
+    else if (strcmp(text + complemented, "rot8") == 0)
+        rule = (sw_literal_rule){.type = SW_LITERAL_ROTATED,
+                                 .complement = (char)(complemented ? *text : 0)};
+    else
+        read_number_rule(text, &rule);
+    return rule;
+}
+
 typedef SW_ARRAY(sw_field) field_array;
 
 /* `text` is what stands between two braces. */
@@ -31,6 +106,8 @@ static bool read_field(sw_target *target, const char *text, field_array *fields,
     const char *colon = strchr(text, ':');
     uint32_t role = colon ? sw_find_role(text, (size_t)(colon - text)) : 0;
     sw_field field = {.role = (uint8_t)role, .cls = SW_NONE, .fixed = SW_NONE, .kind = text};
+    if (!role)
+        field.rule = read_rule(target, text);
     if (role && strcmp(colon + 1, "*") != 0) {
         field.cls = sw_find_class(target, colon + 1);
         if (field.cls == SW_NONE)
@@ -43,7 +120,7 @@ static bool read_field(sw_target *target, const char *text, field_array *fields,
 static bool read_syntax(sw_target *target, const char *syntax, field_array *fields, sw_error *error)
 {
     for (const char *open = syntax; (open = strchr(open, '{'));) {
-        if (open[1] == '{') {
+        if (open[1] == '{' || open[1] == '?') {
             open += 2;
             continue;
         }
@@ -99,6 +176,7 @@ uint32_t sw_add_form(sw_target *target, const sw_form *form, sw_error *error)
     copy.name = sw_copy_text(target->arena, form->name);
     copy.syntax = sw_copy_text(target->arena, form->syntax);
     copy.hidden = sw_copy_text(target->arena, form->hidden);
+    copy.code = sw_copy_text(target->arena, form->code);
     if (!read_fields(target, &copy, error)) {
         sw_fail_at(error, "form %s: ", form->name);
         return SW_NONE;

@@ -12,6 +12,12 @@ static sw_regs copy_regs(sw_arena *arena, sw_regs regs)
     return (sw_regs){sw_copy(arena, regs.items, regs.count, sizeof(sw_reg)), regs.count};
 }
 
+static void own_sequence(sw_arena *arena, sw_sequence *sequence)
+{
+    sequence->syntax = sw_copy_text(arena, sequence->syntax);
+    sequence->far = sw_copy_text(arena, sequence->far);
+}
+
 sw_target *sw_new_target(sw_arena *arena, const char *name)
 {
     static const sw_form common_forms[] = {
@@ -141,9 +147,11 @@ sw_class_id sw_add_class(sw_target *target, const sw_class *cls, sw_error *error
     sw_class copy = *cls;
     copy.name = sw_copy_text(arena, cls->name);
     copy.regs = copy_regs(arena, cls->regs);
-    copy.move.syntax = sw_copy_text(arena, cls->move.syntax);
-    copy.spill.syntax = sw_copy_text(arena, cls->spill.syntax);
-    copy.reload.syntax = sw_copy_text(arena, cls->reload.syntax);
+    copy.numbering = copy_regs(arena, cls->numbering);
+    copy.halves = sw_copy_text(arena, cls->halves);
+    own_sequence(arena, &copy.move);
+    own_sequence(arena, &copy.spill);
+    own_sequence(arena, &copy.reload);
     if (!derive_class(target, &copy, error))
         return SW_NONE;
     sw_names_put(arena, &target->class_names, copy.name, target->classes.count);
@@ -159,6 +167,24 @@ void sw_add_bank(sw_target *target, const sw_bank *bank)
     SW_PUSH(target->arena, target->banks, copy);
 }
 
+static const sw_linkage *copy_linkage(sw_arena *arena, const sw_linkage *linkage)
+{
+    sw_linkage *copy = sw_copy(arena, linkage, 1, sizeof *linkage);
+    sw_saving *savings = sw_copy(arena, linkage->savings, linkage->saving_count, sizeof *savings);
+    for (uint32_t i = 0; i < linkage->saving_count; i++) {
+        own_sequence(arena, &savings[i].push);
+        own_sequence(arena, &savings[i].pop);
+    }
+    copy->savings = savings;
+    own_sequence(arena, &copy->enter);
+    own_sequence(arena, &copy->leave);
+    copy->call = sw_copy_text(arena, linkage->call);
+    copy->indirect_call = sw_copy_text(arena, linkage->indirect_call);
+    copy->ret = sw_copy_text(arena, linkage->ret);
+    copy->backfilled = copy_regs(arena, linkage->backfilled);
+    return copy;
+}
+
 void sw_add_convention(sw_target *target, const sw_convention *convention)
 {
     sw_convention copy = *convention;
@@ -166,6 +192,8 @@ void sw_add_convention(sw_target *target, const sw_convention *convention)
     copy.arguments = copy_regs(target->arena, convention->arguments);
     copy.results = copy_regs(target->arena, convention->results);
     copy.callee_saved = copy_regs(target->arena, convention->callee_saved);
+    if (convention->linkage)
+        copy.linkage = copy_linkage(target->arena, convention->linkage);
     sw_units kept = sw_units_of_all(target, copy.callee_saved);
     sw_units_add(&kept, &copy.reserved);
     copy.clobbered = (sw_units){{0}};
@@ -173,6 +201,32 @@ void sw_add_convention(sw_target *target, const sw_convention *convention)
         if (!sw_has_bit(kept.words, unit))
             sw_set_bit(copy.clobbered.words, unit);
     SW_PUSH(target->arena, target->conventions, copy);
+}
+
+bool sw_add_alias(sw_target *target, const char *name, sw_reg reg, sw_error *error)
+{
+    if (sw_names_get(&target->register_names, name, strlen(name)) != SW_NONE)
+        return sw_fail(error, "there are two registers named %s", name);
+    sw_alias alias = {sw_copy_text(target->arena, name), reg};
+    sw_names_put(target->arena, &target->register_names, alias.name, reg);
+    SW_PUSH(target->arena, target->aliases, alias);
+    return true;
+}
+
+void sw_add_vocabulary(sw_target *target, const sw_vocabulary *vocabulary)
+{
+    sw_vocabulary copy = {sw_copy_text(target->arena, vocabulary->name),
+                          sw_copy_text(target->arena, vocabulary->words)};
+    SW_PUSH(target->arena, target->vocabularies, copy);
+}
+
+void sw_set_dialect(sw_target *target, const sw_dialect *dialect)
+{
+    target->dialect = *dialect;
+    target->dialect.preamble = sw_copy_text(target->arena, dialect->preamble);
+    target->dialect.comment = sw_copy_text(target->arena, dialect->comment);
+    target->dialect.jump = sw_copy_text(target->arena, dialect->jump);
+    target->dialect.constant = sw_copy_text(target->arena, dialect->constant);
 }
 
 sw_reg sw_find_register(const sw_target *target, const char *name)

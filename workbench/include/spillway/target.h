@@ -78,10 +78,15 @@ typedef struct sw_register {
     SW_ARRAY(sw_part) parts;
 } sw_register;
 
-/* The machine code of a move, a spill or a reload. */
+/* Machine code that an allocation adds: a move, a spill, a reload, part of a prologue. Semicolons
+ * separate instructions. A move has the holes {to} and {from}; the others have {reg}, {offset}, and
+ * the convention's {stack} and {scratch}. A hole may name a part of its register: {reg.lo}. */
 typedef struct sw_sequence {
-    const char *syntax; /* for assembly output; NULL in a class that a recording declared */
+    const char *syntax; /* NULL in a class that a recording declared */
     uint8_t instructions, bytes;
+    uint8_t far_bytes;
+    uint32_t reach;  /* the largest offset that `syntax` can take; 0 for any */
+    const char *far; /* the code for larger ones */
 } sw_sequence;
 
 typedef struct sw_class {
@@ -89,6 +94,8 @@ typedef struct sw_class {
     sw_regs regs;  /* in allocation order */
     uint32_t size; /* bytes of a value, and of its slot */
     sw_sequence move, spill, reload;
+    sw_regs numbering;  /* if not empty, assembly spells a register as its place in this list */
+    const char *halves; /* how assembly spells a pair by its halves, "{lo}, {hi}"; or NULL */
 
     /* Derived by sw_add_class. */
     sw_units units; /* of all its registers */
@@ -104,13 +111,36 @@ typedef struct sw_bank {
     bool whole; /* conditions and predicates: never reduced */
 } sw_bank;
 
+/* How the callee-saved registers that overlap a class are saved: all by one instruction, whose
+ * hole is {list}; or, if `push` has no syntax, each in a slot of its own. */
+typedef struct sw_saving {
+    sw_class_id cls;
+    sw_sequence push, pop;
+    bool consecutive; /* the list can have no gaps */
+} sw_saving;
+
+/* How a convention's functions build their frames, and call and return. */
+typedef struct sw_linkage {
+    sw_reg stack, scratch;    /* reserved: the base of the slots, and a temporary or SW_NONE */
+    uint32_t base;            /* bytes between the stack register and what a function may use */
+    uint32_t alignment;       /* of the stack at a call */
+    sw_sequence enter, leave; /* make and drop {offset} bytes; no syntax if the slots are there */
+    bool enter_saves_link;    /* so a function that calls has a frame, even an empty one */
+    const sw_saving *savings;
+    uint32_t saving_count;
+    const char *call, *indirect_call, *ret; /* names of forms, or NULL */
+    sw_regs backfilled; /* argument registers that stay free when a wider argument skips them */
+    bool positional;    /* every argument uses up its width of the first argument registers */
+} sw_linkage;
+
 typedef struct sw_convention {
     const char *name;
     sw_regs arguments, results;
-    sw_regs callee_saved; /* each is saved by a function that writes any of its units */
-    sw_units reserved;    /* never allocated; reading one always succeeds */
-    sw_units constant;    /* reserved, and the same throughout a function */
-    sw_units clobbered;   /* what a call destroys, unless the instruction says otherwise */
+    sw_regs callee_saved;      /* each is saved by a function that writes any of its units */
+    sw_units reserved;         /* never allocated; reading one always succeeds */
+    sw_units constant;         /* reserved, and the same throughout a function */
+    sw_units clobbered;        /* what a call destroys, unless the instruction says otherwise */
+    const sw_linkage *linkage; /* NULL if its functions cannot be printed as assembly */
 } sw_convention;
 
 /* Within an instruction the order is: early writes, reads, clobbers, writes. */
@@ -144,24 +174,49 @@ typedef enum sw_trait {
     SW_EXCLUSIVE = 1 << 14, /* after a load-exclusive, up to its store: no memory edit before */
 } sw_trait;
 
+/* What a literal operand may be. The notation is the text between its braces. */
+typedef enum sw_literal_type {
+    SW_LITERAL_ANY,     /* imm, and any name that is not below: a number or an expression */
+    SW_LITERAL_NUMBER,  /* s16, u5, s11:2 (11 bits, scaled by 4), -255..255, -1020..1020:2 */
+    SW_LITERAL_ROTATED, /* rot8: 8 bits rotated by an even amount; -rot8, ~rot8: so if negated */
+    SW_LITERAL_WORD,    /* lsl|lsr|asr, or the name of one of the target's vocabularies */
+    SW_LITERAL_LABEL,   /* label: a block; in a branch, where an edge goes */
+    SW_LITERAL_SYMBOL,  /* symbol: an expression that the assembler or the linker works out */
+} sw_literal_type;
+
+typedef struct sw_literal_rule {
+    sw_literal_type type;
+    int64_t low, high;
+    uint8_t scale;     /* a number's low bits that are zero */
+    bool extensible;   /* s16+: any other 32 bits will do, for the target's `extender_bytes` */
+    bool symbolic;     /* s16@: a symbol's relocation will do */
+    char complement;   /* '-', '~' or 0 */
+    const char *words; /* between bars */
+} sw_literal_rule;
+
 /* One operand of a form. */
 typedef struct sw_field {
     uint8_t role;     /* sw_role; 0 for a literal: a number, a label, a condition, ... */
     sw_class_id cls;  /* SW_NONE where any class will do */
     sw_reg fixed;     /* the register of a hidden operand, else SW_NONE */
     const char *kind; /* the text between a literal's braces */
+    sw_literal_rule rule;
 } sw_field;
 
 /* One row of a target's instruction table. In `syntax`, {r:CLASS}, {w:CLASS}, {m:CLASS},
  * {e:CLASS} and {em:CLASS} are register operands that are read, written, modified, written early
  * and modified early; the class * is any. All other braces, such as {imm} and {label}, are
- * literals, and {{ and }} are plain braces. */
+ * literals, and {{ and }} are plain braces. What stands between {? and ?} may be left out, and is
+ * when its literals are all zero. */
 typedef struct sw_form {
     const char *name;
     const char *syntax; /* "add {w:gpr}, {r:gpr}, #{imm}" */
     const char *hidden; /* fixed registers that the syntax does not show: "r:lr w:cr0"; or NULL */
     uint32_t size;      /* bytes */
     uint32_t traits;    /* sw_trait */
+    /* What the assembler gets, if that is not `syntax`: instructions between semicolons, in which
+     * {0}, {1.lo}, ... are the fields of `syntax`. */
+    const char *code;
 
     /* Derived by sw_add_form: the fields of the syntax in order, then the hidden ones. */
     const sw_field *fields;
@@ -175,6 +230,27 @@ enum {
     SW_FORM_FALLTHROUGH, /* "fallthrough": ends a block that has no branch of its own; no code */
 };
 
+/* The words that a literal may be, under a name: "cond", "eq|ne|lt". */
+typedef struct sw_vocabulary {
+    const char *name, *words;
+} sw_vocabulary;
+
+/* Another name of a register. */
+typedef struct sw_alias {
+    const char *name;
+    sw_reg reg;
+} sw_alias;
+
+/* What a target's assembly needs besides its forms. Any text may be NULL. */
+typedef struct sw_dialect {
+    const char *preamble;    /* directives that open a file, between semicolons */
+    const char *comment;     /* starts a comment */
+    const char *jump;        /* the name of the form that always goes to its {label} */
+    const char *constant;    /* a mark that numbers carry, and that a typist may leave out: # */
+    uint32_t extender_bytes; /* an extended literal costs this, and has its mark doubled */
+    bool packets;            /* instructions may be grouped in braces */
+} sw_dialect;
+
 typedef struct sw_target {
     const char *name;
     uint32_t unit_count;
@@ -185,6 +261,9 @@ typedef struct sw_target {
     SW_ARRAY(sw_bank) banks;
     SW_ARRAY(sw_convention) conventions; /* the first is the default */
     SW_ARRAY(sw_form) forms;
+    SW_ARRAY(sw_alias) aliases;
+    SW_ARRAY(sw_vocabulary) vocabularies;
+    sw_dialect dialect;
 
     sw_arena *arena;
     sw_names register_names, sub_names, class_names, form_names;
@@ -202,6 +281,10 @@ sw_class_id sw_add_class(sw_target *target, const sw_class *cls, sw_error *error
 void sw_add_bank(sw_target *target, const sw_bank *bank);
 /* Derives `clobbered`: all that is neither reserved nor callee-saved. */
 void sw_add_convention(sw_target *target, const sw_convention *convention);
+bool sw_add_alias(sw_target *target, const char *name, sw_reg reg, sw_error *error);
+/* Before the forms that use it. */
+void sw_add_vocabulary(sw_target *target, const sw_vocabulary *vocabulary);
+void sw_set_dialect(sw_target *target, const sw_dialect *dialect);
 uint32_t sw_add_form(sw_target *target, const sw_form *form, sw_error *error);
 
 /* Looking up. Letter case matters only where it tells two names apart. SW_NONE if unknown. */
@@ -214,6 +297,8 @@ uint32_t sw_find_convention(const sw_target *target, const char *name);
 /* Reads names and ranges between spaces, such as "r0-r3 lr r11-r4", into `arena`. */
 bool sw_parse_registers(sw_arena *arena, const sw_target *target, const char *text, sw_regs *regs,
                         sw_error *error);
+/* Whether a number may stand in a field without an extender. */
+bool sw_number_fits(const sw_literal_rule *rule, int64_t number);
 /* "r", "w", "m", "e" or "em". */
 const char *sw_role_name(uint32_t role);
 /* The role of that name, or 0. */

@@ -1,0 +1,10 @@
+#ifndef SPILLWAY_ARM32_H
+#define SPILLWAY_ARM32_H
+
+#include "target_table.h"
+
+extern const sw_vocabulary sw_arm32_vocabularies[];
+extern const sw_choice_row sw_arm32_choices[];
+extern const sw_form_row sw_arm32_integer_forms[], sw_arm32_vector_forms[];
+
+#endif

@@ -1,0 +1,72 @@
+/* A machine for teaching, whose assembly is the three-address code of the textbooks.
+ *
+ * It has sixteen registers that are all alike. As in Appel's examples r1 and r2 are caller-saved
+ * and r3 is callee-saved; from there on the two kinds alternate, so that any `--regs` has both.
+ */
+#include "target_table.h"
+
+// clang-format off
+static const sw_register_row registers[] = {{"r<n+1>", 16, 1}, {"sp", 1, 1}, END};
+
+static const sw_class_row classes[] = {
+    {"reg", 4, "r1 r2 r<2n+4> r<2n+3> sp", "{to} = {from}",
+     {"M[{stack} + {offset}] = {reg}"}, {"{reg} = M[{stack} + {offset}]"}},
+    END
+};
+
+static const sw_bank_row banks[] = {{"registers", "r1-r16"}, END};
+
+static const sw_saving_row savings[] = {{"reg"}, END};
+
+static const sw_linkage_row linkage = {
+    .stack = "sp", .alignment = 4, .enter = {"sp = sp - {offset}"}, .leave = {"sp = sp + {offset}"},
+    .savings = savings, .call = "call", .indirect_call = "call.indirect", .ret = "return",
+};
+
+static const sw_convention_row conventions[] = {
+    /* name  arguments              results  callee-saved  reserved  constant */
+    {"toy", "r1 r2 r4 r6 r8 r10",   "r1 r2", "r<2n+3>",    "sp",     "sp", &linkage},
+    END
+};
+
+static const sw_vocabulary vocabularies[] = {
+    {"relation", "==|!=|<=|>=|<>|<|>|="},
+    {"operator", "+|-|*|/|%|&&|&|^|<<|>>|==|!=|<=|>=|<|>|and|or|xor|mod|div"},
+    END
+};
+
+static const sw_choice_row choices[] = {
+    {"<x>", "", "{r:reg}"}, {"<x>", ".constant", "{s32}"},
+    {"<address>", "",          "{r:reg}{? + {s32}?}"},
+    {"<address>", ".below",    "{r:reg} - {s32}"},
+    {"<address>", ".indexed",  "{r:reg} + {r:reg}"},
+    {"<address>", ".absolute", "{s32}"},
+    END
+};
+
+static const sw_form_row forms[] = {
+    {"move",     "{w:reg} = {r:reg}", NULL, SW_MOVE},
+    {"constant", "{w:reg} = {s32}", NULL, SW_RECOMPUTABLE | SW_CHEAP},
+    {"add=+ sub=- mul=* div=/", "{w:reg} = {r:reg} <op> <x>"},
+    {"load",     "{w:reg} = M[<address>]"},
+    {"store",    "M[<address>] = {r:reg}"},
+    {"if",       "if {r:reg} {relation} <x> goto {label}", NULL, SW_BRANCH},
+    {"goto",     "goto {label}", NULL, SW_BRANCH | SW_BARRIER},
+    {"call",     "call {symbol}", NULL, SW_CALL},
+    {"call.indirect", "call *{r:reg}", NULL, SW_CALL},
+    {"return",   "return", NULL, SW_BRANCH | SW_BARRIER | SW_RETURN},
+    END
+};
+// clang-format on
+
+const sw_target_table sw_toy = {
+    .name = "toy",
+    .registers = registers,
+    .classes = classes,
+    .banks = banks,
+    .conventions = conventions,
+    .vocabularies = vocabularies,
+    .choices = choices,
+    .forms = {forms},
+    .dialect = {.comment = "#", .jump = "goto"},
+};
