@@ -44,8 +44,9 @@ static sw_regs add_pairs(sw_target *target, const char *stem, sw_regs halves, ui
 static void add_class(sw_target *target, const char *name, sw_regs regs, uint32_t size,
                       uint8_t spill_length)
 {
-    sw_sequence memory = {NULL, spill_length, (uint8_t)(4 * spill_length)};
-    sw_class cls = {.name = name, .regs = regs, .size = size, .move = {NULL, 1, 4}};
+    sw_sequence memory = {.instructions = spill_length, .bytes = (uint8_t)(4 * spill_length)};
+    sw_class cls = {
+        .name = name, .regs = regs, .size = size, .move = {.instructions = 1, .bytes = 4}};
     cls.spill = cls.reload = memory;
     sw_error error;
     if (sw_add_class(target, &cls, &error) == SW_NONE)

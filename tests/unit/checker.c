@@ -156,14 +156,15 @@ TEST(edges_take_the_contents_where_they_leave)
 
 TEST(loops_run_to_a_fixed_point)
 {
-    twins(arena,
-          "%a@r0 = op; %b@r1 = op; goto -> head;"
-          "head: op %a@r0 %b@r1; drop %t = copy %a; drop %a = copy %b; drop %b = copy %t;"
-          "goto -> latch; latch: branch -> head out; out: return;"
-          "{on 2 MOVE gpr r0 r2;|} on 2 MOVE gpr r1 r0; on 2 MOVE gpr {r2|r0} r1",
-          "wants %b in r1, but finds %b, written by instruction 1 (op %b) in block entry; it was "
-          "brought by the move on the edge from latch to head; %a was last written to r0 by "
-          "instruction 0 (op %a) in block entry; on the path entry -> head -> latch -> head");
+    twins(
+        arena,
+        "%a@r0 = op; %b@r1 = op; goto -> head;"
+        "head: op %a@r0 %b@r1; drop %t = copy %a; drop %a = copy %b; drop %b = copy %t;"
+        "goto -> latch; latch: branch -> head out; out: return;"
+        "{on 2 MOVE gpr r0 r2;|} on 2 MOVE gpr r1 r0; on 2 MOVE gpr {r2|r0} r1",
+        "wants %b in r1, but finds an older %b, written by instruction 1 (op %b) in block entry; "
+        "it was brought by the move on the edge from latch to head; what it wants is a copy of %a; "
+        "on the path entry -> head -> latch -> head");
 }
 
 TEST(setjmp_forbids_shared_slots)

@@ -12,7 +12,7 @@ enum { BLOCKS_SHOWN = 6 }; /* at each end of a long path */
 typedef struct trail {
     const sw_checker *checker;
     uint32_t stretch, step;
-    uint32_t name, place;
+    uint32_t wanted, name, place;
     const sw_check_step *own_write;  /* the name's last, if the walk has passed it */
     const sw_check_step *last_carry; /* into the place that is read */
     const sw_check_step *culprit;    /* what last set the place, or NULL if nothing did */
@@ -175,9 +175,10 @@ static const char *finding_text(const trail *t)
     if (!culprit)
         return sw_format(arena, "garbage, since nothing has written %s", place);
     const char *origin = origin_text(checker, culprit);
+    bool older =
+        culprit->name == t->wanted || (t->own_write && t->own_write->name == culprit->name);
     if (culprit->action == SW_DO_WRITE)
-        return sw_format(arena, "%s%s, written by %s",
-                         t->own_write && t->own_write->name == culprit->name ? "an older " : "",
+        return sw_format(arena, "%s%s, written by %s", older ? "an older " : "",
                          name_text(checker, culprit->name), origin);
     if (culprit->action == SW_DO_CARRY)
         return sw_format(arena, "at most a part of it, since %s carries only %u bytes a lane",
@@ -192,6 +193,15 @@ static const char *carry_text(const trail *t)
         return "";
     const sw_checker *checker = t->checker;
     return sw_format(checker->arena, "; it was brought by %s", origin_text(checker, t->last_carry));
+}
+
+static const char *copy_text(const trail *t)
+{
+    uint32_t source = t->own_write ? t->own_write->name : t->name;
+    if (source == t->wanted)
+        return "";
+    return sw_format(t->checker->arena, "; what it wants is a copy of %s",
+                     name_text(t->checker, source));
 }
 
 static const char *own_write_text(const trail *t)
@@ -233,10 +243,12 @@ bool sw_blame_read(const sw_checker *checker, uint32_t stretch, uint32_t step, s
     trail t = {.checker = checker,
                .stretch = stretch,
                .step = step,
+               .wanted = read->name,
                .name = read->name,
                .place = read->place};
     walk_back(&t);
-    return sw_fail(error, "%s wants %s in %s, but finds %s%s%s%s", origin_text(checker, read),
+    return sw_fail(error, "%s wants %s in %s, but finds %s%s%s%s%s", origin_text(checker, read),
                    name_text(checker, read->name), place_text(checker, read->place),
-                   finding_text(&t), carry_text(&t), own_write_text(&t), path_text(&t));
+                   finding_text(&t), carry_text(&t), copy_text(&t), own_write_text(&t),
+                   path_text(&t));
 }
