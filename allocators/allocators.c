@@ -9,6 +9,7 @@ const sw_allocator *const sw_builtin_allocators[] = {
     /* PBQP */
 
     /* Splitting by cost */
+    &sw_split_allocator,
 
     NULL,
 };

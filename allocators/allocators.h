@@ -14,5 +14,6 @@ extern const sw_allocator *const sw_builtin_allocators[];
 /* pbqp/ */
 
 /* split/ */
+extern const sw_allocator sw_split_allocator;
 
 #endif

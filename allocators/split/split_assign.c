@@ -1,0 +1,190 @@
+/* Assignment: gives the webs their registers one by one, and then mends the copies that are left.
+ *
+ * The webs with the fewest choices go first: wide ones, those of small classes, those that cross
+ * calls. Then come those that span blocks, longest first, and last the local ones from top to
+ * bottom, which is the order that colours an interval graph best. Residence has left room for each,
+ * so one that finds no register free is only in an unlucky pattern: others are moved aside for it,
+ * and failing that it, or whichever web in its way is cheaper to split, is routed.
+ */
+#include "split_webs.h"
+
+#include <math.h>
+
+enum {
+    DEPTH = 4,              /* of an ejection chain */
+    EFFORT_PER_POINT = 64,  /* what each point of a web adds to the searches' allowance */
+    EFFORT_PER_WEB = 20000, /* the most that the search for one web may spend */
+};
+
+static const double nothing = 1e-6;
+
+static bool is_local(const split_board *board, const split_web *web)
+{
+    const split_span *spans = board->spans.items + web->first_span;
+    const sw_instruction *instructions = board->file->function->instructions.items;
+    return instructions[spans[0].from / 2].block ==
+           instructions[(spans[web->span_count - 1].to - 1) / 2].block;
+}
+
+/* Whether real registers and its class leave a web only a small part of the file. */
+static bool is_confined(const split_board *board, const split_web *web, split_mask all)
+{
+    split_mask open = all & ~board->file->closed;
+    split_mask left = web->kind->bits & open & ~web->fixed[SPLIT_WHOLE];
+    return left != open && 4 * split_count(left) < 3 * split_count(open);
+}
+
+static bool wants_real_register(const split_board *board, const split_web *web)
+{
+    double total = 0;
+    for (uint32_t c = web->first_copy; c < web->first_copy + web->copy_count; c++)
+        if (board->end_bits[board->copies.items[c].end ^ 1])
+            total += board->copies.items[c].price;
+    return total > web->floor + nothing;
+}
+
+/* Lower is earlier. */
+static double turn_of(const split_board *board, const split_web *web, split_mask all)
+{
+    double points = board->file->point_count + 1;
+    bool local = is_local(board, web);
+    int tier = wants_real_register(board, web) ? 0
+               : is_confined(board, web, all)  ? 1
+               : !local                        ? 2
+                                               : 3;
+    if (tier)
+        tier += 4 * (SW_MAX_LANES - (int)web->kind->width);
+    return tier * points + (local && tier % 4 == 3 ? board->spans.items[web->first_span].from
+                                                   : points - web->length);
+}
+
+static void report(const split_board *board, uint32_t since, const char *verb, const char *reason)
+{
+    const sw_problem *problem = board->file->problem;
+    for (uint32_t s = since; problem->trace && s < board->steps.count; s++) {
+        if (board->steps.items[s].placed)
+            continue;
+        const split_web *web = &board->webs.items[board->steps.items[s].web];
+        bool own = board->steps.items[s].web == board->steps.items[since].web;
+        for (uint32_t i = web->first_span; i < web->first_span + web->span_count; i++) {
+            split_span span = board->spans.items[i];
+            uint8_t label = web->label == SPLIT_NO_CHOICE ? span.label : web->label;
+            sw_reg reg = label == SPLIT_MEMORY ? SW_NONE : web->kind->choices[label].reg;
+            sw_decision decision = sw_placed(web->value, reg, span.from, span.to);
+            decision.verb = own ? verb : NULL;
+            SW_DECIDE(problem, decision, "%s", reason);
+        }
+    }
+}
+
+/* Searches with a part of the effort that has been saved up. */
+static bool search(split_board *board, uint32_t web, uint32_t depth, bool may_route, double limit)
+{
+    int64_t held_back =
+        SW_MAX(board->effort - EFFORT_PER_WEB - 16 * (int64_t)board->webs.items[web].length, 0);
+    board->effort -= held_back;
+    bool settled = sw_split_settle(board, web, depth, may_route, limit);
+    board->effort += held_back;
+    return settled;
+}
+
+/* Places a web for which no register is free, or only a closed one at `price`. */
+static const char *place_with_force(split_board *board, uint32_t web, uint8_t label, double price,
+                                    double free_price)
+{
+    const split_settings *settings = board->file->settings;
+    split_mark mark = sw_split_mark(board);
+    if (settings->eject &&
+        search(board, web, DEPTH, false, mark.cost + SW_MIN(price, free_price + nothing)))
+        return "no register was free, so other webs changed theirs";
+
+    sw_split_route(board, web);
+    double routed = board->cost - mark.cost;
+    sw_split_rewind(board, mark);
+    double limit = mark.cost + SW_MIN(price, routed) - nothing;
+    if (settings->eject && search(board, web, 2, settings->route, limit))
+        return "no register was free, and moving or splitting other webs was cheapest";
+    if (price <= routed) {
+        sw_split_place(board, web, label);
+        return "one more callee-saved register is cheaper than splitting";
+    }
+    sw_split_route(board, web);
+    return "no register is free throughout, and this is the cheapest split";
+}
+
+static void place_web(split_board *board, uint32_t index)
+{
+    const split_web *web = &board->webs.items[index];
+    split_offer offer;
+    double price;
+    board->effort += EFFORT_PER_POINT * (int64_t)web->length;
+    board->steps.count = 0;
+    sw_split_find_offer(board, web, &offer);
+    uint8_t label = sw_split_best_free(board, web, &offer, &price);
+    if (label == SPLIT_NO_CHOICE ||
+        web->kind->choices[label].bits[SPLIT_WHOLE] & board->file->closed) {
+        report(board, 0, NULL, place_with_force(board, index, label, price, offer.base));
+        return;
+    }
+    sw_split_place(board, index, label);
+    report(board, 0, NULL,
+           offer.hinted >> label & 1 ? "it is free, and saves a move"
+                                     : "it is the first that is free");
+}
+
+void sw_split_assign(split_board *board)
+{
+    const split_file *file = board->file;
+    split_mask all = 0;
+    for (uint32_t k = 0; k < file->kinds.count; k++)
+        all |= file->kinds.items[k]->bits;
+    sw_heap turns = {0};
+    SW_RESERVE(file->arena, turns, board->webs.count);
+    for (uint32_t w = 0; w < board->webs.count; w++)
+        sw_heap_push(file->arena, &turns, turn_of(board, &board->webs.items[w], all), w);
+    board->effort = 5 * EFFORT_PER_WEB;
+    while (turns.count)
+        place_web(board, sw_heap_pop(&turns).item);
+}
+
+/* The price of a web's moves that another register, or several, might save. */
+static double waste_of(const split_board *board, const split_web *web)
+{
+    return web->edits + sw_split_broken_copies(board, web);
+}
+
+static void recolor(split_board *board, uint32_t web)
+{
+    split_mark mark = sw_split_mark(board);
+    sw_split_lift(board, web);
+    if (search(board, web, board->file->settings->eject ? DEPTH : 0, false, mark.cost - nothing))
+        report(board, mark.steps, "recolour", "this saves moves");
+    else
+        sw_split_rewind(board, mark);
+}
+
+void sw_split_polish(split_board *board)
+{
+    const split_file *file = board->file;
+    sw_heap worst = {0};
+    split_list order = {0};
+    for (uint32_t w = 0; w < board->webs.count; w++) {
+        double waste = waste_of(board, &board->webs.items[w]);
+        if (waste > nothing)
+            sw_heap_push(file->arena, &worst, -waste, w);
+    }
+    while (worst.count) {
+        uint32_t w = sw_heap_pop(&worst).item;
+        const split_web *web = &board->webs.items[w];
+        board->steps.count = 0;
+        if (waste_of(board, web) > web->floor + nothing)
+            recolor(board, w);
+        SW_PUSH(file->arena, order, w);
+    }
+    for (uint32_t i = 0; i < order.count && file->settings->route; i++) {
+        board->steps.count = 0;
+        if (sw_split_broken_copies(board, &board->webs.items[order.items[i]]) > 0)
+            sw_split_reroute(board, order.items[i]);
+        report(board, 0, "reroute", "changing registers on the way saves moves");
+    }
+}

@@ -1,0 +1,115 @@
+/* Register pressure: how much room each pool of registers has left at each point.
+ *
+ * A value counts against every pool that contains all its registers. Room in all pools is needed
+ * for an assignment to exist; that it is not always enough is for the later phases to deal with.
+ */
+#include "split_residence.h"
+
+/* Whether all that a value of `kind` may take is in the pool of `owner`. The narrow kinds of a
+ * folded file survive calls that the wide ones do not, and so are no part of a wide kind's pool. */
+static bool belongs_to(const split_kind *kind, const split_kind *owner)
+{
+    return !(kind->bits & ~owner->bits) &&
+           (kind->fixed == owner->fixed || kind->cls->lane_count > owner->cls->lane_count);
+}
+
+/* A kind that lacks only a register or two of another needs no pool of its own. */
+static bool needs_pool(const split_file *file, const split_kind *kind)
+{
+    uint32_t size = split_count(kind->bits);
+    for (uint32_t k = 0; k < file->kinds.count; k++) {
+        const split_kind *other = file->kinds.items[k];
+        if (other == kind || other->fixed != kind->fixed || !belongs_to(kind, other))
+            continue;
+        uint32_t other_size = split_count(other->bits);
+        if (other_size == size ? k < kind->index : 4 * size > 3 * other_size)
+            return false;
+    }
+    return true;
+}
+
+static void weigh_kinds(const split_file *file, split_pool *pool)
+{
+    pool->weight = sw_alloc(file->arena, file->kinds.count, sizeof *pool->weight);
+    for (uint32_t k = 0; k < file->kinds.count; k++) {
+        const split_kind *kind = file->kinds.items[k];
+        for (int part = 0; part < SPLIT_PARTS && belongs_to(kind, pool->kind); part++)
+            pool->weight[k][part] = (uint8_t)split_count(kind->choices[0].bits[part]);
+    }
+}
+
+static void measure_pool(const split_file *file, split_pool *pool)
+{
+    /* First the change of pressure at each point, and then in its place the room. */
+    int32_t *room = pool->room = SW_NEW(file->arena, int32_t, file->point_count + 1);
+    pool->over = sw_new_bits(file->arena, file->point_count + 1);
+    for (uint32_t v = 0; v < file->values.count; v++) {
+        const sw_interval *interval = split_interval(file, file->values.items[v]);
+        const split_kind *kind = split_kind_of(file, file->values.items[v]);
+        for (uint32_t r = 0; r < interval->range_count; r++) {
+            sw_range range = interval->ranges[r];
+            int32_t weight = pool->weight[kind->index][split_part_of(kind, range.lanes)];
+            room[range.from] += weight;
+            room[range.to] -= weight;
+        }
+    }
+    const split_mask *fixed = pool->kind->fixed;
+    int32_t pressure = 0, capacity = 0;
+    for (sw_point p = 0; p < file->point_count; p++) {
+        if (p == 0 || fixed[p] != fixed[p - 1])
+            capacity = (int32_t)split_count(pool->kind->bits & ~fixed[p]);
+        pressure += room[p];
+        room[p] = capacity - pressure;
+        if (room[p] < 0)
+            sw_set_bit(pool->over, p);
+    }
+}
+
+void sw_split_measure_pressure(split_residence *residence)
+{
+    const split_file *file = residence->file;
+    for (uint32_t k = 0; k < file->kinds.count; k++) {
+        split_pool pool = {.kind = file->kinds.items[k]};
+        if (!needs_pool(file, pool.kind))
+            continue;
+        weigh_kinds(file, &pool);
+        measure_pool(file, &pool);
+        SW_PUSH(file->arena, residence->pools, pool);
+    }
+}
+
+uint32_t sw_split_count_over(const split_pool *pool, sw_point from, sw_point to)
+{
+    uint32_t count = 0;
+    for (; from < to; from = (from | 63) + 1) {
+        uint64_t word = pool->over[from / 64] >> from % 64;
+        if (to - from < 64)
+            word &= (UINT64_C(1) << (to - from)) - 1;
+        if (word)
+            count += split_count(word);
+    }
+    return count;
+}
+
+bool sw_split_has_room(const split_residence *residence, const split_gap *gap)
+{
+    for (uint32_t i = 0; i < residence->pools.count; i++) {
+        const split_pool *pool = &residence->pools.items[i];
+        int32_t weight = split_weight(residence, pool, gap);
+        for (sw_point p = gap->from; weight && p < gap->to; p++)
+            if (pool->room[p] < weight)
+                return false;
+    }
+    return true;
+}
+
+void sw_split_update_room(split_residence *residence, const split_gap *gap)
+{
+    for (uint32_t i = 0; i < residence->pools.count; i++) {
+        split_pool pool = residence->pools.items[i];
+        int32_t weight = split_weight(residence, &pool, gap);
+        int32_t change = gap->kept ? -weight : weight;
+        for (sw_point p = gap->from, end = gap->to; weight && p < end; p++)
+            split_add_room(&pool, p, change);
+    }
+}

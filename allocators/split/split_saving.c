@@ -1,0 +1,119 @@
+/* Prices callee-saved registers: each must earn what it costs to save and restore.
+ *
+ * The registers that the pressure never reaches are closed at once. Then the last open one is
+ * closed on trial, and values are evicted to make up for it. If that costs less than the save, as
+ * it does when they only cross cold calls, the trial stands and the next register is tried.
+ */
+#include "split_residence.h"
+
+/* Evictions may overshoot the price by this factor, since refilling takes some of them back. */
+static const double overshoot = 1.5;
+
+static void change_capacity(split_residence *residence, split_mask bits, int32_t sign)
+{
+    for (uint32_t i = 0; i < residence->pools.count; i++) {
+        split_pool pool = residence->pools.items[i];
+        split_mask own = bits & pool.kind->bits;
+        int32_t all = sign * (int32_t)split_count(own);
+        for (sw_point p = 0, end = own ? residence->file->point_count : 0; p < end; p++) {
+            split_mask lost = own & pool.kind->fixed[p];
+            split_add_room(&pool, p, lost ? all - sign * (int32_t)split_count(lost) : all);
+        }
+    }
+}
+
+/* The least room at any point where the pool's callee-saved registers count. */
+static int32_t least_room(const split_file *file, const split_pool *pool, split_mask savers)
+{
+    int32_t least = INT32_MAX;
+    for (sw_point p = 0; p < file->point_count; p++)
+        if (pool->room[p] < least && savers & pool->kind->bits & ~pool->kind->fixed[p])
+            least = pool->room[p];
+    return least;
+}
+
+static void close_unneeded(split_residence *residence)
+{
+    split_file *file = residence->file;
+    const split_pool *pools = residence->pools.items;
+    split_mask savers = 0;
+    for (uint32_t s = 0; s < file->savers.count; s++)
+        savers |= file->savers.items[s];
+    int32_t *spare = SW_NEW_RAW(file->arena, int32_t, residence->pools.count);
+    for (uint32_t i = 0; i < residence->pools.count; i++)
+        spare[i] = least_room(file, &pools[i], savers);
+
+    for (uint32_t s = file->savers.count; s-- > 0;) {
+        split_mask closed = file->closed | file->savers.items[s];
+        bool needed = false;
+        for (uint32_t i = 0; i < residence->pools.count && !needed; i++)
+            needed = file->savers.items[s] & pools[i].kind->bits &&
+                     (int32_t)split_count(closed & pools[i].kind->bits) > spare[i];
+        if (!needed)
+            file->closed = closed;
+    }
+    if (file->closed && file->closed != savers)
+        change_capacity(residence, file->closed, -1);
+}
+
+static bool is_over_full(const split_residence *residence)
+{
+    for (uint32_t i = 0; i < residence->pools.count; i++)
+        if (sw_next_bit(residence->pools.items[i].over, residence->file->point_count, 0) != SW_NONE)
+            return true;
+    return false;
+}
+
+static bool try_closing(split_residence *residence, split_mask saver)
+{
+    split_file *file = residence->file;
+    const sw_problem *watched = file->problem;
+    uint32_t since = residence->changes.count;
+    double before = residence->cost;
+
+    sw_problem unwatched = *watched; /* a trial's evictions are no decisions yet */
+    unwatched.trace = NULL;
+    file->problem = &unwatched;
+    change_capacity(residence, saver, -1);
+    bool fits = sw_split_evict(residence, before + overshoot * file->saving_price) &&
+                !is_over_full(residence);
+    if (fits && file->settings->refill)
+        sw_split_refill(residence, since);
+    file->problem = watched;
+
+    if (fits && residence->cost - before < file->saving_price) {
+        SW_DECIDE(watched, sw_step("close", SW_NONE),
+                  "doing without one more callee-saved register costs %.3g, and saving it %.3g",
+                  residence->cost - before, file->saving_price);
+        file->closed |= saver;
+        return true;
+    }
+    sw_split_undo(residence, since);
+    change_capacity(residence, saver, 1);
+    return false;
+}
+
+/* The callee-saved registers that serve the same pools as this one. */
+static split_mask peers_of(const split_residence *residence, split_mask saver)
+{
+    split_mask peers = ~(split_mask)0;
+    for (uint32_t i = 0; i < residence->pools.count; i++) {
+        split_mask bits = residence->pools.items[i].kind->bits;
+        peers &= bits & saver ? bits : ~bits;
+    }
+    return peers;
+}
+
+void sw_split_price_savers(split_residence *residence)
+{
+    split_file *file = residence->file;
+    if (!file->savers.count)
+        return;
+    close_unneeded(residence);
+    split_mask worthwhile = 0;
+    for (uint32_t s = file->savers.count; s-- > 0 && file->settings->saving;) {
+        split_mask saver = file->savers.items[s];
+        if (!(saver & (file->closed | worthwhile)) && !try_closing(residence, saver))
+            worthwhile |= peers_of(residence, saver);
+    }
+}

@@ -1,0 +1,181 @@
+/* Turns residence into webs: the connected parts of each value's life that stay in a register. */
+#include "split_webs.h"
+
+#include <math.h>
+
+static bool is_kept(const split_residence *residence, uint32_t cell)
+{
+    uint32_t gap = residence->gap_of.items[cell];
+    return gap == SW_NONE || residence->gaps.items[gap].kept;
+}
+
+static void add_copy_end(split_board *board, split_web *web, uint32_t instruction, uint32_t side)
+{
+    const split_file *file = board->file;
+    const sw_operand *operands = sw_operands_of(file->function, instruction);
+    const sw_operand *other = &operands[!side];
+    split_copy copy = {2 * instruction + side, 2 * instruction + !side, operands[side].lanes,
+                       split_price_at(web->kind->move, split_frequency(file, instruction))};
+    if (other->fixed)
+        board->end_bits[copy.end ^ 1] = sw_split_bits(file, other->id, (sw_lanes)~0U);
+    board->end_webs[copy.end] = board->webs.count;
+    SW_PUSH(file->arena, board->copies, copy);
+    web->copy_count++;
+}
+
+/* Adds the ends of copies that lie in a span, looking from use `next` on. Returns where to go on.
+ */
+static uint32_t add_copies(split_board *board, split_web *web, split_span span, uint32_t next)
+{
+    const sw_function *function = board->file->function;
+    const sw_interval *interval = split_interval(board->file, web->value);
+    for (uint32_t u = next; u < interval->use_count; u++) {
+        uint32_t i = interval->uses[u].instruction;
+        if (sw_read_point(i) >= span.to)
+            break;
+        next = u;
+        const sw_operand *operands = sw_operands_of(function, i);
+        if (!(function->instructions.items[i].traits & SW_COPY) || operands[1].undef ||
+            (operands[0].id == operands[1].id && operands[0].fixed == operands[1].fixed))
+            continue;
+        uint32_t side = operands[0].fixed || operands[0].id != web->value;
+        sw_point point = 2 * i + !side;
+        if (!operands[side].fixed && operands[side].id == web->value && span.from <= point &&
+            point < span.to)
+            add_copy_end(board, web, i, side);
+    }
+    return next;
+}
+
+/* What the copies to and from real registers cost even in the best register. */
+static double find_floor(const split_board *board, const split_web *web)
+{
+    double total = 0, best = 0, gain[SPLIT_BITS];
+    split_mask hinted = 0;
+    for (uint32_t c = web->first_copy; c < web->first_copy + web->copy_count; c++) {
+        const split_copy *copy = &board->copies.items[c];
+        if (!board->end_bits[copy->end ^ 1])
+            continue;
+        total += copy->price;
+        uint8_t label = sw_split_choice_for(board->file, web->kind, copy->lanes,
+                                            board->end_bits[copy->end ^ 1]);
+        if (label == SPLIT_NO_CHOICE || !split_is_free(&web->kind->choices[label], web->fixed))
+            continue;
+        gain[label] = copy->price + (hinted >> label & 1 ? gain[label] : 0);
+        hinted |= (split_mask)1 << label;
+        best = SW_MAX(best, gain[label]);
+    }
+    return total - best;
+}
+
+/* Whether all that a web does is to fetch or store one end of a copy. Left in memory, that end
+ * needs no register: the rewriter makes the copy itself the reload or the store. */
+static bool is_folded(const split_board *board, const split_web *web)
+{
+    return web->spilled && web->length == 1 && web->copy_count == 1 &&
+           board->copies.items[web->first_copy].lanes == web->kind->cls->lanes;
+}
+
+/* Makes a web of the spans from `first_span` on. */
+static void add_web(split_board *board, sw_value value, uint32_t first_span, bool spilled)
+{
+    const split_file *file = board->file;
+    split_web web = {.value = value,
+                     .kind = split_kind_of(file, value),
+                     .first_span = first_span,
+                     .span_count = board->spans.count - first_span,
+                     .first_copy = board->copies.count,
+                     .label = SPLIT_NO_CHOICE,
+                     .spilled = spilled};
+    if (!web.span_count)
+        return;
+    const split_span *spans = board->spans.items + first_span;
+    uint32_t use = spilled ? sw_use_after(split_interval(file, value), spans[0].from / 2) : 0;
+    for (uint32_t s = 0; s < web.span_count; s++) {
+        split_mask fixed = 0;
+        for (sw_point p = spans[s].from; p < spans[s].to; p++)
+            fixed |= web.kind->fixed[p];
+        web.fixed[spans[s].part] |= fixed;
+        web.length += spans[s].to - spans[s].from;
+        if (file->settings->hints)
+            use = add_copies(board, &web, spans[s], use);
+    }
+    if (is_folded(board, &web)) {
+        board->end_webs[board->copies.items[web.first_copy].end] = SW_NONE;
+        return;
+    }
+    web.floor = web.copy_count ? find_floor(board, &web) : 0;
+    SW_PUSH(file->arena, board->webs, web);
+}
+
+/* Threads the kept cells of each web into a list, in order, that starts at its leader. */
+static void thread_cells(const split_residence *residence, const split_tenant *tenant,
+                         uint32_t *parents, uint32_t *next)
+{
+    uint32_t first = tenant->first_cell;
+    for (uint32_t c = 0; c < tenant->cell_count; c++)
+        parents[c] = next[c] = SW_NONE;
+    for (uint32_t l = tenant->first_link; l < tenant->first_link + tenant->link_count; l++) {
+        const split_link *link = &residence->life.links.items[l];
+        if (link->from == SW_NONE || !is_kept(residence, link->from) ||
+            !is_kept(residence, link->to))
+            continue;
+        uint32_t a = sw_find_leader(parents, link->from - first);
+        uint32_t b = sw_find_leader(parents, link->to - first);
+        if (a != b)
+            parents[SW_MAX(a, b)] = SW_MIN(a, b);
+    }
+    for (uint32_t c = tenant->cell_count; c-- > 0;) {
+        uint32_t leader = sw_find_leader(parents, c);
+        if (leader != c) {
+            next[c] = next[leader];
+            next[leader] = c;
+        }
+    }
+}
+
+static void add_tenant_webs(split_board *board, split_residence *residence,
+                            const split_tenant *tenant)
+{
+    sw_arena *arena = board->file->arena;
+    SW_RESERVE(arena, residence->scratch, 2 * tenant->cell_count);
+    uint32_t *parents = residence->scratch.items, *next = parents + tenant->cell_count;
+    thread_cells(residence, tenant, parents, next);
+    const split_cell *cells = residence->life.cells.items + tenant->first_cell;
+    for (uint32_t leader = 0; leader < tenant->cell_count; leader++) {
+        if (parents[leader] != SW_NONE || !is_kept(residence, tenant->first_cell + leader))
+            continue;
+        uint32_t first_span = board->spans.count;
+        for (uint32_t c = leader; c != SW_NONE; c = next[c])
+            sw_split_add_span(arena, &board->spans, first_span, cells[c].span);
+        add_web(board, tenant->value, first_span, true);
+    }
+}
+
+static bool is_spilled(const split_residence *residence, const split_tenant *tenant)
+{
+    for (uint32_t c = tenant->first_cell; c < tenant->first_cell + tenant->cell_count; c++)
+        if (!is_kept(residence, c))
+            return true;
+    return false;
+}
+
+void sw_split_find_webs(split_board *board, split_residence *residence)
+{
+    const split_file *file = board->file;
+    board->taken = SW_NEW(file->arena, split_mask, file->point_count);
+    board->starts = SW_NEW(file->arena, split_mask, file->point_count);
+    board->end_bits = SW_NEW(file->arena, split_mask, file->point_count);
+    board->end_webs = sw_alloc_none(file->arena, file->point_count);
+    SW_RESERVE(file->arena, board->webs, file->values.count + residence->evictions);
+    for (uint32_t v = 0; v < file->values.count; v++) {
+        uint32_t t = residence->tenant_of[v];
+        if (t != SW_NONE && is_spilled(residence, &residence->tenants.items[t])) {
+            add_tenant_webs(board, residence, &residence->tenants.items[t]);
+        } else {
+            uint32_t first_span = board->spans.count;
+            sw_split_add_ranges(file, file->values.items[v], SPLIT_MEMORY, &board->spans);
+            add_web(board, file->values.items[v], first_span, false);
+        }
+    }
+}
