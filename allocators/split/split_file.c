@@ -16,7 +16,7 @@ split_price sw_split_fetch_price(const split_file *file, sw_value value)
         &file->function->instructions.items[split_interval(file, value)->recompute];
     uint8_t bytes = (uint8_t)SW_MIN(SW_MAX(definition->size, 4), UINT8_MAX);
     return price_of(file->settings, sw_recompute_cost(&file->problem->weights, definition),
-                    (sw_sequence){NULL, bytes / 4, bytes});
+                    (sw_sequence){.instructions = bytes / 4, .bytes = bytes});
 }
 
 split_mask sw_split_bits(const split_file *file, sw_reg reg, sw_lanes lanes)
@@ -198,7 +198,7 @@ static void deal_values(split_files *files, const split_file *common)
 split_files sw_split_find_files(const sw_problem *problem, const split_settings *settings)
 {
     const sw_function *function = problem->function;
-    sw_sequence jump = {NULL, 1, (uint8_t)problem->target->jump_bytes};
+    sw_sequence jump = {.instructions = 1, .bytes = (uint8_t)problem->target->jump_bytes};
     split_file common = {
         .problem = problem,
         .function = function,
