@@ -18,7 +18,7 @@ static json_t *sequence_json(const sw_sequence *sequence)
 
 static sw_sequence sequence_field(sw_fields *outer, const char *key)
 {
-    sw_sequence sequence = {NULL, 1, USUAL_BYTES};
+    sw_sequence sequence = {.instructions = 1, .bytes = USUAL_BYTES};
     json_t *json = sw_object_field(outer, key);
     if (!json || !outer->well)
         return sequence;
