@@ -131,5 +131,6 @@ const sw_target_table sw_arm32 = {
     .dialect = {.preamble = ".syntax unified; .arch armv7ve; .fpu neon-vfpv4; .arm",
                 .comment = "@",
                 .jump = "b",
+                .load_constant = "ldr {to}, ={from}",
                 .constant = "#"},
 };

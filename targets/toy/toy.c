@@ -24,37 +24,65 @@ static const sw_linkage_row linkage = {
 };
 
 static const sw_convention_row conventions[] = {
-    /* name  arguments              results  callee-saved  reserved  constant */
-    {"toy", "r1 r2 r4 r6 r8 r10",   "r1 r2", "r<2n+3>",    "sp",     "sp", &linkage},
+    /* name  arguments        results          callee-saved  reserved  constant */
+    {"toy", "r1 r2 r<2n+4>", "r1 r2 r<2n+4>", "r<2n+3>",     "sp",     "sp", &linkage},
     END
 };
 
 static const sw_vocabulary vocabularies[] = {
-    {"relation", "==|!=|<=|>=|<>|<|>|="},
-    {"operator", "+|-|*|/|%|&&|&|^|<<|>>|==|!=|<=|>=|<|>|and|or|xor|mod|div"},
+    {"relation", "==|!=|<=|>=|<>|<|>|=|≠|≤|≥"},
+    {"operator", "+|-|*|/|%|&&|&|^|<<|>>|==|!=|<=|>=|<|>|×|and|or|xor|mod|div"},
     END
 };
 
 static const sw_choice_row choices[] = {
-    {"<x>", "", "{r:reg}"}, {"<x>", ".constant", "{s32}"},
+    {"<x>",       "",          "{r:reg}"},
+    {"<x>",       ".constant", "{s62}"},
     {"<address>", "",          "{r:reg}{? + {s32}?}"},
     {"<address>", ".below",    "{r:reg} - {s32}"},
     {"<address>", ".indexed",  "{r:reg} + {r:reg}"},
     {"<address>", ".absolute", "{s32}"},
+    {"<place>",   "",          "M[<address>]"},
+    {"<place>",   ".mem",      "mem[<address>]"},
+    {"<place>",   ".pointer",  "*{r:reg}"},
+    {"<place>",   ".sum",      "*(<address>)"},
+    {"<place>",   ".element",  "{r:reg}[<x>]"},
+    {"<then>",    "",          "goto {label}"},
+    {"<then>",    ".then",     "then goto {label}"},
     END
 };
 
+#define CONSTANT (SW_RECOMPUTABLE | SW_CHEAP)
+#define JUMP     (SW_BRANCH | SW_BARRIER)
+
 static const sw_form_row forms[] = {
-    {"move",     "{w:reg} = {r:reg}", NULL, SW_MOVE},
-    {"constant", "{w:reg} = {s32}", NULL, SW_RECOMPUTABLE | SW_CHEAP},
-    {"add=+ sub=- mul=* div=/", "{w:reg} = {r:reg} <op> <x>"},
-    {"load",     "{w:reg} = M[<address>]"},
-    {"store",    "M[<address>] = {r:reg}"},
-    {"if",       "if {r:reg} {relation} <x> goto {label}", NULL, SW_BRANCH},
-    {"goto",     "goto {label}", NULL, SW_BRANCH | SW_BARRIER},
-    {"call",     "call {symbol}", NULL, SW_CALL},
-    {"call.indirect", "call *{r:reg}", NULL, SW_CALL},
-    {"return",   "return", NULL, SW_BRANCH | SW_BARRIER | SW_RETURN},
+    {"input",              "{w:reg} = input"},
+    {"read",               "read {w:reg}"},
+    {"print write output", "<op> <x>"},
+    {"use",                "use {r:reg}"},
+    {"move",               "{w:reg} = {r:reg}", NULL, SW_MOVE},
+    {"constant",           "{w:reg} = {s62}", NULL, CONSTANT},
+    {"address",            "{w:reg} = &{symbol}", NULL, CONSTANT},
+    {"add=+ sub=- mul=* div=/ or=| either=||", "{w:reg} = {r:reg} <op> <x>"},
+    {"binary",             "{w:reg} = {r:reg} {operator} <x>"},
+    {"reversed",           "{w:reg} = {s62} {operator} <x>"},
+    {"unary",              "{w:reg} = {-|!|~|not|neg|minus} {r:reg}"},
+    {"update",             "{m:reg} {+=|-=|*=|/=|%=|&=|^=|<<=|>>=} <x>"},
+    {"step",               "{m:reg}{++|--}"},
+    {"load",               "{w:reg} = <place>"},
+    {"store",              "<place> = <x>"},
+
+    {"if",                 "if {r:reg} {relation} <x> <then>", NULL, SW_BRANCH},
+    {"if.reversed",        "if {s62} {relation} {r:reg} <then>", NULL, SW_BRANCH},
+    {"if.bracketed",       "if ({r:reg} {relation} <x>) <then>", NULL, SW_BRANCH},
+    {"if.true=if if.not=if~not ifnot iffalse ifz ifnz", "<op> {r:reg} <then>", NULL, SW_BRANCH},
+    {"if.true.bracketed",  "if ({r:reg}) <then>", NULL, SW_BRANCH},
+    {"iffalse.relation",   "iffalse {r:reg} {relation} <x> <then>", NULL, SW_BRANCH},
+    {"goto jump",          "<op> {label}", NULL, JUMP},
+    {"call",               "call {symbol}", NULL, SW_CALL},
+    {"call.indirect",      "call *{r:reg}", NULL, SW_CALL},
+    {"return halt",        "<op>", NULL, JUMP | SW_RETURN},
+    {"nop",                "nop"},
     END
 };
 // clang-format on
@@ -68,5 +96,5 @@ const sw_target_table sw_toy = {
     .vocabularies = vocabularies,
     .choices = choices,
     .forms = {forms},
-    .dialect = {.comment = "#", .jump = "goto"},
+    .dialect = {.comment = "#", .jump = "goto", .load_constant = "{to} = {from}", .textbook = true},
 };

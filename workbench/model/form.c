@@ -88,6 +88,8 @@ static sw_literal_rule read_rule(const sw_target *target, const char *text)
         rule = (sw_literal_rule){.type = SW_LITERAL_WORD, .words = text};
     else if (strcmp(text, "label") == 0)
         rule.type = SW_LITERAL_LABEL;
+    else if (strcmp(text, "saved") == 0)
+        rule.type = SW_LITERAL_SAVED;
     else if (strcmp(text, "symbol") == 0)
         rule.type = SW_LITERAL_SYMBOL;
     else if (strcmp(text + complemented, "rot8") == 0)

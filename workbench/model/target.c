@@ -225,6 +225,7 @@ void sw_set_dialect(sw_target *target, const sw_dialect *dialect)
     target->dialect = *dialect;
     target->dialect.preamble = sw_copy_text(target->arena, dialect->preamble);
     target->dialect.comment = sw_copy_text(target->arena, dialect->comment);
+    target->dialect.load_constant = sw_copy_text(target->arena, dialect->load_constant);
     target->dialect.jump = sw_copy_text(target->arena, dialect->jump);
     target->dialect.constant = sw_copy_text(target->arena, dialect->constant);
 }

@@ -182,6 +182,7 @@ typedef enum sw_literal_type {
     SW_LITERAL_WORD,    /* lsl|lsr|asr, or the name of one of the target's vocabularies */
     SW_LITERAL_LABEL,   /* label: a block; in a branch, where an edge goes */
     SW_LITERAL_SYMBOL,  /* symbol: an expression that the assembler or the linker works out */
+    SW_LITERAL_SAVED,   /* saved: callee-saved registers, as in the push that opens a function */
 } sw_literal_type;
 
 typedef struct sw_literal_rule {
@@ -215,7 +216,8 @@ typedef struct sw_form {
     uint32_t size;      /* bytes */
     uint32_t traits;    /* sw_trait */
     /* What the assembler gets, if that is not `syntax`: instructions between semicolons, in which
-     * {0}, {1.lo}, ... are the fields of `syntax`. */
+     * {0}, {1.lo}, ... are the fields of `syntax`. In a conditional return, it is a branch to
+     * {label}, where the frame is taken down. */
     const char *code;
 
     /* Derived by sw_add_form: the fields of the syntax in order, then the hidden ones. */
@@ -243,12 +245,15 @@ typedef struct sw_alias {
 
 /* What a target's assembly needs besides its forms. Any text may be NULL. */
 typedef struct sw_dialect {
-    const char *preamble;    /* directives that open a file, between semicolons */
-    const char *comment;     /* starts a comment */
-    const char *jump;        /* the name of the form that always goes to its {label} */
-    const char *constant;    /* a mark that numbers carry, and that a typist may leave out: # */
-    uint32_t extender_bytes; /* an extended literal costs this, and has its mark doubled */
-    bool packets;            /* instructions may be grouped in braces */
+    const char *preamble;      /* directives that open a file, between semicolons */
+    const char *comment;       /* starts a comment */
+    const char *jump;          /* the name of the form that always goes to its {label} */
+    const char *constant;      /* a mark that numbers carry, and that a typist may leave out: # */
+    const char *load_constant; /* how to set {to} to any constant {from} */
+    uint32_t extender_bytes;   /* an extended literal costs this, and has its mark doubled */
+    bool packets;              /* instructions may be grouped in braces */
+    /* Textbook code: values need no %, and those that are read first come from the form "input". */
+    bool textbook;
 } sw_dialect;
 
 typedef struct sw_target {

@@ -1,0 +1,207 @@
+#include "frame.h"
+
+static uint32_t round_up(uint32_t bytes, uint32_t alignment)
+{
+    return alignment ? (bytes + alignment - 1) / alignment * alignment : bytes;
+}
+
+static sw_units written_units(const sw_function *function, const sw_allocation *allocation)
+{
+    const sw_target *target = function->target;
+    sw_units written = {{0}};
+    for (uint32_t i = 0; i < function->instructions.count; i++) {
+        const sw_instruction *instruction = &function->instructions.items[i];
+        for (uint32_t k = 0; !allocation->dropped[i] && k < instruction->operand_count; k++) {
+            uint32_t operand = instruction->first_operand + k;
+            if (function->operands.items[operand].role & SW_WRITE)
+                sw_units_add(&written, sw_units_of(target, sw_operand_register(function, allocation,
+                                                                               operand)));
+        }
+    }
+    for (uint32_t e = 0; e < allocation->edits.count; e++)
+        if (allocation->edits.items[e].kind != SW_EDIT_SPILL)
+            sw_units_add(&written, sw_units_of(target, allocation->edits.items[e].to));
+    return written;
+}
+
+sw_regs sw_saved_registers(sw_arena *arena, const sw_function *function,
+                           const sw_allocation *allocation)
+{
+    const sw_convention *convention = &function->convention;
+    SW_ARRAY(sw_reg) saved = {0};
+    sw_units written = written_units(function, allocation);
+    for (uint32_t i = 0; i < convention->callee_saved.count; i++)
+        if (sw_units_meet(&written,
+                          sw_units_of(function->target, convention->callee_saved.items[i])))
+            SW_PUSH(arena, saved, convention->callee_saved.items[i]);
+    return (sw_regs){saved.items, saved.count};
+}
+
+uint32_t sw_slot_bytes(const sw_allocation *allocation)
+{
+    uint32_t bytes = 0;
+    for (uint32_t s = 0; s < allocation->slots.count; s++)
+        bytes += allocation->slots.items[s].size;
+    return bytes;
+}
+
+const uint32_t *sw_slot_offsets(sw_arena *arena, const sw_function *function,
+                                const sw_allocation *allocation)
+{
+    const sw_linkage *linkage = function->convention.linkage;
+    sw_heap widest_first = {0};
+    for (uint32_t s = 0; s < allocation->slots.count; s++)
+        sw_heap_push(arena, &widest_first, -(double)allocation->slots.items[s].size, s);
+    uint32_t *offsets = SW_NEW(arena, uint32_t, allocation->slots.count);
+    for (uint32_t next = linkage ? linkage->base : 0; widest_first.count > 0;) {
+        uint32_t slot = sw_heap_pop(&widest_first).item;
+        offsets[slot] = next;
+        next += allocation->slots.items[slot].size;
+    }
+    return offsets;
+}
+
+uint32_t sw_edit_offset(const sw_allocation *allocation, const uint32_t *slot_offsets,
+                        const sw_edit *edit)
+{
+    uint32_t index = edit->kind == SW_EDIT_SPILL ? edit->to : edit->from;
+    const sw_slot *slot = &allocation->slots.items[index];
+    return slot_offsets[index] + edit->lane * (slot->size / slot->lane_count);
+}
+
+/* The registers of a saving's class that hold some of `units`, in the order of the register file.
+ * Their units are taken out. */
+static sw_regs take_registers(sw_arena *arena, const sw_target *target, const sw_saving *saving,
+                              sw_units *units)
+{
+    const sw_class *cls = &target->classes.items[saving->cls];
+    sw_reg first = SW_NONE, last = 0;
+    for (uint32_t i = 0; i < cls->regs.count; i++) {
+        if (sw_units_meet(units, sw_units_of(target, cls->regs.items[i]))) {
+            first = SW_MIN(first, cls->regs.items[i]);
+            last = SW_MAX(last, cls->regs.items[i]);
+        }
+    }
+    SW_ARRAY(sw_reg) regs = {0};
+    for (sw_reg reg = first; reg <= last; reg++) {
+        if (sw_regs_contain(cls->regs, reg) &&
+            (saving->consecutive || sw_units_meet(units, sw_units_of(target, reg)))) {
+            SW_PUSH(arena, regs, reg);
+            sw_units_remove(units, sw_units_of(target, reg));
+        }
+    }
+    return (sw_regs){regs.items, regs.count};
+}
+
+/* Whether the function calls; if so, the link register, which its calls write, joins `saved`. */
+static bool note_calls(const sw_function *function, sw_units *saved)
+{
+    const sw_target *target = function->target;
+    bool calls = false;
+    for (uint32_t i = 0; !calls && i < function->instructions.count; i++)
+        calls = (function->instructions.items[i].traits & (SW_CALL | SW_RETURN)) == SW_CALL;
+    const sw_linkage *linkage = function->convention.linkage;
+    uint32_t call = calls && linkage->call ? sw_find_form(target, linkage->call) : SW_NONE;
+    for (uint32_t k = 0; call != SW_NONE && k < target->forms.items[call].field_count; k++) {
+        const sw_field *field = &target->forms.items[call].fields[k];
+        if (field->fixed != SW_NONE && (field->role & SW_WRITE) && !linkage->enter_saves_link)
+            sw_units_add(saved, sw_units_of(target, field->fixed));
+    }
+    return calls;
+}
+
+sw_frame sw_lay_out_frame(sw_arena *arena, const sw_function *function, sw_regs saved,
+                          uint32_t slot_bytes)
+{
+    const sw_linkage *linkage = function->convention.linkage;
+    sw_frame frame = {0};
+    if (!linkage || !linkage->enter.syntax)
+        return frame;
+    sw_units units = sw_units_of_all(function->target, saved);
+    bool calls = note_calls(function, &units);
+    uint32_t top = linkage->base + slot_bytes, pushed = 0;
+    for (uint32_t s = 0; s < linkage->saving_count; s++) {
+        const sw_saving *saving = &linkage->savings[s];
+        sw_regs regs = take_registers(arena, function->target, saving, &units);
+        uint32_t size = function->target->classes.items[saving->cls].size;
+        if (saving->push.syntax && regs.count > 0) {
+            SW_PUSH(arena, frame.pushes, (sw_save){saving, regs, 0});
+            pushed += regs.count * size;
+        }
+        for (uint32_t i = 0; !saving->push.syntax && i < regs.count; i++) {
+            top = round_up(top, SW_MIN(size, linkage->alignment));
+            SW_PUSH(arena, frame.stores, (sw_save){saving, {regs.items + i, 1}, top});
+            top += size;
+        }
+    }
+    if (top > linkage->base || calls)
+        frame.size = round_up(top + pushed, linkage->alignment) - pushed;
+    frame.entered = frame.size > 0 || (calls && linkage->enter_saves_link);
+    return frame;
+}
+
+static uint32_t bytes_at(const sw_sequence *sequence, uint32_t offset)
+{
+    return sw_is_far(sequence, offset) ? sequence->far_bytes : sequence->bytes;
+}
+
+uint32_t sw_frame_bytes(sw_arena *arena, const sw_function *function, sw_regs saved,
+                        uint32_t slot_bytes)
+{
+    sw_frame frame = sw_lay_out_frame(arena, function, saved, slot_bytes);
+    if (sw_frame_is_empty(&frame))
+        return 0;
+    const sw_target *target = function->target;
+    const sw_linkage *linkage = function->convention.linkage;
+    uint32_t prologue = frame.entered ? bytes_at(&linkage->enter, frame.size) : 0;
+    uint32_t epilogue = frame.entered ? bytes_at(&linkage->leave, frame.size) : 0;
+    for (uint32_t i = 0; i < frame.pushes.count; i++) {
+        prologue += frame.pushes.items[i].how->push.bytes;
+        epilogue += frame.pushes.items[i].how->pop.bytes;
+    }
+    for (uint32_t i = 0; i < frame.stores.count; i++) {
+        const sw_class *cls = &target->classes.items[frame.stores.items[i].how->cls];
+        prologue += bytes_at(&cls->spill, frame.stores.items[i].offset);
+        epilogue += bytes_at(&cls->reload, frame.stores.items[i].offset);
+    }
+    /* Conditional returns become branches to one epilogue, which has a return of its own. */
+    uint32_t bytes = prologue, shared = 0;
+    uint32_t ret = linkage->ret ? sw_find_form(target, linkage->ret) : SW_NONE;
+    for (uint32_t i = 0; i < function->instructions.count; i++) {
+        if (sw_is_conditional_return(&function->instructions.items[i]))
+            shared = epilogue + (ret == SW_NONE ? 0 : target->forms.items[ret].size);
+        else if (function->instructions.items[i].traits & SW_RETURN)
+            bytes += epilogue;
+    }
+    return bytes + shared;
+}
+
+/* A class that a recording declared has no code: it reaches as far as the target's own class for
+ * the same registers does. */
+static const sw_class *class_with_code(const sw_target *target, sw_class_id id)
+{
+    const sw_class *cls = &target->classes.items[id];
+    for (sw_class_id c = 0; !cls->spill.syntax && c < id; c++) {
+        const sw_class *other = &target->classes.items[c];
+        if (other->spill.syntax && other->lane_count == cls->lane_count &&
+            sw_units_meet(&other->units, &cls->units))
+            return other;
+    }
+    return cls;
+}
+
+uint32_t sw_far_bytes(sw_arena *arena, const sw_function *function, const sw_allocation *allocation)
+{
+    const uint32_t *offsets = sw_slot_offsets(arena, function, allocation);
+    uint32_t bytes = 0;
+    for (uint32_t e = 0; e < allocation->edits.count; e++) {
+        const sw_edit *edit = &allocation->edits.items[e];
+        if (edit->kind != SW_EDIT_SPILL && edit->kind != SW_EDIT_RELOAD)
+            continue;
+        const sw_class *cls = class_with_code(function->target, edit->cls);
+        const sw_sequence *code = edit->kind == SW_EDIT_SPILL ? &cls->spill : &cls->reload;
+        uint32_t actual = bytes_at(code, sw_edit_offset(allocation, offsets, edit));
+        bytes += SW_MAX(actual, code->bytes) - code->bytes;
+    }
+    return bytes;
+}

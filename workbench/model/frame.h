@@ -1,0 +1,60 @@
+/* Stack frames, and the exact size of allocated code.
+ *
+ * From the stack register up, a frame holds the convention's base area, the spill slots (widest
+ * first, so that none needs padding), the registers that are saved one by one, and those pushed.
+ */
+#ifndef SPILLWAY_FRAME_H
+#define SPILLWAY_FRAME_H
+
+#include <spillway/allocation.h>
+
+/* One step of saving registers: a push of `regs`, or a spill of the only one to `offset`. */
+typedef struct sw_save {
+    const sw_saving *how;
+    sw_regs regs;
+    uint32_t offset;
+} sw_save;
+
+/* A prologue is the pushes, the linkage's `enter`, then the stores. An epilogue undoes them. */
+typedef struct sw_frame {
+    SW_ARRAY(sw_save) pushes, stores;
+    bool entered;
+    uint32_t size; /* what `enter` takes from the stack */
+} sw_frame;
+
+/* The callee-saved registers that an allocation writes. */
+sw_regs sw_saved_registers(sw_arena *arena, const sw_function *function,
+                           const sw_allocation *allocation);
+uint32_t sw_slot_bytes(const sw_allocation *allocation);
+/* By slot: its distance from the stack register. */
+const uint32_t *sw_slot_offsets(sw_arena *arena, const sw_function *function,
+                                const sw_allocation *allocation);
+/* The distance from the stack register of what a spill or a reload touches. */
+uint32_t sw_edit_offset(const sw_allocation *allocation, const uint32_t *slot_offsets,
+                        const sw_edit *edit);
+sw_frame sw_lay_out_frame(sw_arena *arena, const sw_function *function, sw_regs saved,
+                          uint32_t slot_bytes);
+
+static inline bool sw_frame_is_empty(const sw_frame *frame)
+{
+    return !frame->entered && frame->pushes.count == 0;
+}
+
+static inline bool sw_is_far(const sw_sequence *sequence, uint32_t offset)
+{
+    return sequence->reach && offset > sequence->reach;
+}
+
+static inline bool sw_is_conditional_return(const sw_instruction *instruction)
+{
+    return (instruction->traits & (SW_RETURN | SW_BARRIER)) == SW_RETURN;
+}
+
+/* The bytes of the prologue and of all epilogues. */
+uint32_t sw_frame_bytes(sw_arena *arena, const sw_function *function, sw_regs saved,
+                        uint32_t slot_bytes);
+/* What spills and reloads take beyond their classes' sizes, because their slots are far away. */
+uint32_t sw_far_bytes(sw_arena *arena, const sw_function *function,
+                      const sw_allocation *allocation);
+
+#endif
