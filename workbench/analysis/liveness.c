@@ -224,6 +224,7 @@ static bool is_local(const explorer *x, sw_lanes all)
 static uint32_t sole_recomputable_definition(const explorer *x)
 {
     uint32_t found = SW_NONE;
+    sw_lanes written = 0;
     for (uint32_t u = 0; u < x->use_count; u++) {
         const sw_use *use = &x->uses[u];
         if (!use->writes)
@@ -232,7 +233,12 @@ static uint32_t sole_recomputable_definition(const explorer *x)
             !(x->function->instructions.items[use->instruction].traits & SW_RECOMPUTABLE))
             return SW_NONE;
         found = use->instruction;
+        written = use->written;
     }
+    /* Recomputing writes all those lanes, so none of them may ever be left to another value. */
+    for (uint32_t r = x->first_range; r < x->ranges.count && found != SW_NONE; r++)
+        if (written & ~x->ranges.items[r].lanes)
+            return SW_NONE;
     return found;
 }
 

@@ -1,0 +1,113 @@
+/* From the transfers of each place to its edits. */
+#include "rewriter.h"
+#include "shuffle.h"
+
+typedef struct editor {
+    sw_rewriter *r;
+    const sw_function *function;
+    sw_shuffler shuffler;
+    sw_sweep sweep; /* started when it is first needed */
+} editor;
+
+/* Makes an edit of a whole pair into one of the half that `lanes` names. */
+static void narrow_to_half(const sw_target *target, sw_edit *edit, sw_lanes lanes)
+{
+    uint32_t lane = lanes >> 1;
+    edit->cls = target->classes.items[edit->cls].half;
+    edit->lane = edit->kind == SW_EDIT_MOVE ? 0 : lane;
+    if (edit->kind != SW_EDIT_RELOAD)
+        edit->from = sw_lane_register(target, edit->from, lane);
+    if (edit->kind != SW_EDIT_SPILL)
+        edit->to = sw_lane_register(target, edit->to, lane);
+}
+
+static sw_edit edit_for(const sw_rewriter *r, const sw_transfer *transfer)
+{
+    sw_value value = transfer->value;
+    uint32_t edge_places = sw_place_before(r->function->instructions.count, SW_ARRIVING);
+    bool on_edge = transfer->place >= edge_places;
+    sw_edit edit = {.kind = SW_EDIT_MOVE, .cls = r->function->values.items[value].cls, .from = transfer->from, .to = transfer->to, .value = value,
+                    .instruction = on_edge ? SW_NONE : transfer->place / SW_PHASES, .edge = on_edge ? transfer->place - edge_places : SW_NONE};
+    if (transfer->from == SW_NONE && sw_is_recomputed(r, value)) {
+        edit.kind = SW_EDIT_RECOMPUTE;
+        edit.from = r->liveness->intervals[value].recompute;
+        return edit;
+    }
+    if (transfer->from == SW_NONE) {
+        edit.kind = SW_EDIT_RELOAD;
+        edit.from = r->slot[value];
+    } else if (transfer->to == SW_NONE) {
+        edit.kind = SW_EDIT_SPILL;
+        edit.to = r->slot[value];
+    }
+    if (transfer->lanes != sw_class_of(r->function, value)->lanes)
+        narrow_to_half(r->function->target, &edit, transfer->lanes);
+    return edit;
+}
+
+static sw_units held_at(const sw_liveness *liveness, uint32_t instruction)
+{
+    return liveness->steps[liveness->step_at[sw_read_point(instruction)]].held;
+}
+
+static sw_units busy_before(editor *e, uint32_t instruction)
+{
+    if (!e->sweep.order)
+        e->sweep = sw_new_sweep(e->r);
+    while (sw_admit(e->r, &e->sweep, sw_write_point(instruction)))
+        continue;
+    sw_expire(&e->sweep, sw_read_point(instruction));
+    sw_units busy = held_at(e->r->liveness, instruction);
+    for (uint32_t i = 0; i < e->sweep.active.count; i++)
+        sw_units_add(&busy, sw_units_of(e->function->target, e->sweep.active.items[i]->reg));
+    return busy;
+}
+
+static sw_units busy_after_edge(const editor *e, uint32_t edge)
+{
+    const sw_liveness *liveness = e->r->liveness;
+    uint32_t block = e->function->edges.items[edge].to;
+    sw_units busy = held_at(liveness, e->function->blocks.items[block].first);
+    for (uint32_t l = liveness->first_live_in[block]; l < liveness->first_live_in[block + 1]; l++)
+        if (e->r->arrival[l] != SW_NONE)
+            sw_units_add(&busy, sw_units_of(e->function->target, e->r->arrival[l]));
+    return busy;
+}
+
+/* The usable units that are free after a place, and that need no further save. */
+static sw_units spare_units(editor *e, uint32_t place, const sw_edit *edit)
+{
+    sw_units busy, spare = e->r->problem->usable->units;
+    if (edit->edge != SW_NONE) {
+        busy = busy_after_edge(e, edit->edge);
+    } else if (place % SW_PHASES == SW_LEAVING) {
+        const sw_block *block = sw_block_of(e->function, edit->instruction);
+        busy = busy_after_edge(e, block->first_out + block->out_count - 1);
+    } else {
+        busy = busy_before(e, edit->instruction);
+    }
+    sw_units_remove(&spare, &busy);
+    sw_units_remove(&spare, &e->r->unsaved);
+    return spare;
+}
+
+void sw_make_edits(sw_rewriter *r)
+{
+    const sw_function *function = r->function;
+    editor e = {.r = r, .function = function,
+                .shuffler = {.arena = r->arena, .target = function->target, .allocation = r->allocation, .shares_slots = r->shares_slots}};
+    uint32_t place_count = sw_place_before(function->instructions.count, SW_ARRIVING) + function->edges.count;
+    sw_groups at = SW_GROUP_BY(r->arena, r->transfers, place, place_count);
+    SW_RESERVE(r->arena, r->allocation->edits, r->transfers.count);
+    for (uint32_t t = 0; t < r->transfers.count;) {
+        uint32_t place = r->transfers.items[at.items[t]].place, moves = 0;
+        sw_edit edit;
+        do {
+            edit = edit_for(r, &r->transfers.items[at.items[t]]);
+            moves += edit.kind == SW_EDIT_MOVE;
+            SW_PUSH(r->arena, e.shuffler.pending, edit);
+        } while (++t < at.first[place + 1]);
+        sw_units spare = moves > 1 ? spare_units(&e, place, &edit) : (sw_units){{0}};
+        sw_shuffle(&e.shuffler, &spare);
+    }
+}

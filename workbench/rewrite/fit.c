@@ -1,0 +1,354 @@
+/* Fitting: a register for every operand.
+ *
+ * One sweep meets the unfit regions in order. In each, the values that its instructions name are
+ * *tenants*, which need a register, and all stays that overlap it are *bystanders*. The search
+ * places the tenants; a bystander that one displaces goes to memory over the region. The outcome
+ * is only a list of changes to the stays, so later phases need not know that fitting happened.
+ *
+ * The sweep also remembers the register that each value last had. If nothing has touched it since,
+ * the value stays there instead of being reloaded.
+ */
+#include "regions.h"
+#include "search.h"
+
+typedef struct fitter {
+    sw_rewriter *r;
+    const sw_function *function;
+    sw_segments segments;
+    sw_sweep sweep;
+    sw_search search;
+    sw_stays changes;
+    sw_stay *last; /* by value: its latest stay so far; `to` is 0 if there is none to reuse */
+    /* By segment, for regions of several: the stays that overlap it. */
+    SW_ARRAY(const sw_stay *) *overlapping;
+
+    /* The region in hand. */
+    const sw_segment *tail;
+    uint32_t points;
+    uint32_t *evicted; /* by value: the last region in which it was sent to memory */
+} fitter;
+
+static const sw_segment *previous(const fitter *f, const sw_segment *segment)
+{
+    return segment->previous == SW_NONE ? NULL : &f->segments.items[segment->previous];
+}
+
+static bool is_one_instruction(const fitter *f)
+{
+    return f->points == 2 && !sw_is_frozen(f->function, f->tail->first);
+}
+
+static void occupy(fitter *f, const sw_stay *stay)
+{
+    const sw_register *reg = &f->function->target->registers.items[stay->reg];
+    for (uint32_t lane = 0; lane < reg->lane_count; lane++) {
+        sw_point *until = &f->search.busy_until[reg->unit[lane]];
+        if ((stay->lanes >> lane & 1) && *until < stay->to)
+            *until = stay->to;
+    }
+    if (f->last[stay->value].to <= stay->to)
+        f->last[stay->value] = *stay;
+}
+
+/* Whether some lanes of a value could have remained in its last register until `point`. */
+static bool is_still_there(const fitter *f, sw_value value, sw_lanes lanes, sw_point point)
+{
+    const sw_stay *last = &f->last[value];
+    if (!f->r->reuses || last->to > point || (lanes & ~last->lanes) ||
+        last->to <= sw_read_point(sw_block_of(f->function, point / 2)->first))
+        return false;
+    const sw_register *reg = &f->function->target->registers.items[last->reg];
+    for (uint32_t lane = 0; lane < reg->lane_count; lane++)
+        if ((last->lanes >> lane & 1) && f->search.busy_until[reg->unit[lane]] > last->to)
+            return false;
+    const sw_interval *interval = &f->r->liveness->intervals[value];
+    for (uint32_t u = sw_use_after(interval, last->to / 2); u < interval->use_count && interval->uses[u].instruction < point / 2; u++)
+        if (interval->uses[u].writes)
+            return false; /* by an instruction that was dropped */
+    sw_units blocked = {{0}}, units = sw_stay_units(f->r, last);
+    if (last->to < point)
+        sw_add_blocked(f->r->liveness, (sw_range){last->to, point, 0, false}, &blocked);
+    return !sw_units_meet(&units, &blocked);
+}
+
+static void add_change(fitter *f, sw_stay change)
+{
+    if (change.from >= change.to)
+        return;
+    SW_PUSH(f->r->arena, f->changes, change);
+    if (change.reg != SW_NONE)
+        occupy(f, &change);
+}
+
+static void keep_until(fitter *f, sw_value value, sw_point point)
+{
+    const sw_stay *last = &f->last[value];
+    add_change(f, (sw_stay){last->to, point, value, last->reg, last->lanes, false});
+}
+
+static void advance(fitter *f, sw_point end)
+{
+    for (const sw_stay *stay; (stay = sw_admit(f->r, &f->sweep, end));) {
+        if (!stay->fresh && f->last[stay->value].to < stay->from && !sw_is_frozen(f->function, stay->from / 2) &&
+            is_still_there(f, stay->value, stay->lanes, stay->from))
+            keep_until(f, stay->value, stay->from);
+        occupy(f, stay);
+    }
+}
+
+/* The times of the region that lie between two points. */
+static sw_times times_between(const fitter *f, sw_point from, sw_point to)
+{
+    sw_times times = 0;
+    uint64_t offset = f->points, scale = SW_MAX(f->points, 64);
+    for (const sw_segment *s = f->tail; s; s = previous(f, s)) {
+        sw_point start = sw_read_point(s->first), end = sw_read_point(s->end);
+        offset -= end - start;
+        if (from >= end || to <= start)
+            continue;
+        uint64_t low = (offset + SW_MAX(from, start) - start) * 64 / scale;
+        uint64_t high = (offset + SW_MIN(to, end) - 1 - start) * 64 / scale;
+        times |= (UINT64_MAX << low) & (UINT64_MAX >> (63 - high));
+    }
+    return times;
+}
+
+/* Narrows `*home` to the one register that a value has throughout a part of a range. */
+static void find_home(const fitter *f, sw_value value, sw_range part, sw_reg *home, bool *seen)
+{
+    const sw_rewriter *r = f->r;
+    for (uint32_t s = sw_stay_after(r, value, part.from); part.from < part.to; s++) {
+        const sw_stay *stay = s < r->first_stay[value + 1] ? &r->stays.items[s] : NULL;
+        bool holds = stay && stay->from <= part.from && (!*seen || stay->reg == *home);
+        *home = holds ? stay->reg : SW_NONE;
+        *seen = true;
+        if (!holds)
+            return;
+        part.from = stay->to;
+    }
+}
+
+/* Describes a value's life in the region, between two points. */
+static sw_tenant survey(const fitter *f, sw_value value, sw_point from, sw_point to)
+{
+    const sw_interval *interval = &f->r->liveness->intervals[value];
+    sw_tenant tenant = {.value = value, .from = from, .to = to, .home = SW_NONE, .cached = SW_NONE};
+    bool seen = false;
+    for (const sw_segment *s = f->tail; s; s = previous(f, s)) {
+        sw_point start = SW_MAX(from, sw_read_point(s->first)), end = SW_MIN(to, sw_read_point(s->end));
+        for (uint32_t i = sw_range_after(interval, start); i < interval->range_count && interval->ranges[i].from < end; i++) {
+            sw_range range = interval->ranges[i];
+            sw_range part = {SW_MAX(range.from, start), SW_MIN(range.to, end), range.lanes, range.fresh && range.from >= start};
+            tenant.times |= times_between(f, part.from, part.to);
+            tenant.lanes |= part.lanes;
+            sw_add_blocked(f->r->liveness, part, &tenant.blocked);
+            find_home(f, value, part, &tenant.home, &seen);
+        }
+    }
+    return tenant;
+}
+
+static sw_tenant *add_tenant(fitter *f, sw_value value, sw_point from, sw_point to)
+{
+    SW_PUSH(f->r->arena, f->search.tenants, survey(f, value, from, to));
+    return &f->search.tenants.items[f->search.tenants.count - 1];
+}
+
+static sw_tenant *find_tenant(const fitter *f, sw_value value, sw_point point)
+{
+    for (uint32_t t = 0; t < f->search.tenants.count; t++) {
+        sw_tenant *tenant = &f->search.tenants.items[t];
+        if (tenant->value == value && tenant->from <= point && point < tenant->to)
+            return tenant;
+    }
+    return NULL;
+}
+
+/* In one instruction, a value that is read and then written afresh is two tenants. */
+static void add_use_tenants(fitter *f, sw_value value, sw_use use)
+{
+    const sw_liveness *liveness = f->r->liveness;
+    sw_point point = sw_read_point(use.instruction);
+    if (use.reads || use.early) {
+        sw_tenant *tenant = add_tenant(f, value, point, use.tied || use.early ? point + 2 : point + 1);
+        if (tenant->home == SW_NONE && !use.tied && !use.early && sw_is_divisible(f->function, value) && !sw_is_recomputed(f->r, value))
+            tenant->lanes = use.read;
+        if (tenant->home == SW_NONE && use.reads && is_still_there(f, value, tenant->lanes, point))
+            tenant->cached = f->last[value].reg;
+        if (use.tied && !use.early && use.written == tenant->lanes && !(f->function->instructions.items[use.instruction].traits & SW_LEAVES)) {
+            /* It is read before the clobbers, and all of it is written after them. */
+            tenant->blocked = liveness->steps[liveness->step_at[point]].held;
+            sw_units_add(&tenant->blocked, &liveness->steps[liveness->step_at[point + 1]].held);
+        }
+    }
+    if (use.writes && !use.tied && !use.early)
+        add_tenant(f, value, point + 1, point + 2);
+}
+
+/* Over several instructions, what is read is there from the start, and what is written remains to
+ * the end, because nothing can be reloaded or stored in between. */
+static void add_lasting_tenant(fitter *f, sw_value value, uint32_t first_use)
+{
+    const sw_interval *interval = &f->r->liveness->intervals[value];
+    if (f->tail->previous != SW_NONE || sw_is_frozen(f->function, f->tail->first)) {
+        add_tenant(f, value, 0, SW_NONE);
+        return;
+    }
+    sw_point from = interval->uses[first_use].reads ? sw_read_point(f->tail->first) : sw_use_start(interval->uses[first_use]);
+    sw_point to = 0;
+    for (uint32_t u = first_use; u < interval->use_count && interval->uses[u].instruction < f->tail->end; u++)
+        to = SW_MAX(to, interval->uses[u].writes ? sw_read_point(f->tail->end) : sw_use_end(interval->uses[u]));
+    add_tenant(f, value, from, to);
+}
+
+static void add_tenants(fitter *f, uint32_t i)
+{
+    const sw_operand *operands = sw_operands_of(f->function, i);
+    for (uint32_t k = 0; k < f->function->instructions.items[i].operand_count; k++) {
+        sw_value value = operands[k].id;
+        if (operands[k].fixed || (operands[k].role == SW_READ && operands[k].undef) ||
+            find_tenant(f, value, sw_read_point(i)) || find_tenant(f, value, sw_write_point(i)))
+            continue;
+        const sw_interval *interval = &f->r->liveness->intervals[value];
+        uint32_t u = sw_use_after(interval, i);
+        if (is_one_instruction(f))
+            add_use_tenants(f, value, interval->uses[u]);
+        else
+            add_lasting_tenant(f, value, u);
+    }
+}
+
+static void introduce_copy_ends(const fitter *f, uint32_t i)
+{
+    const sw_operand *ends = sw_operands_of(f->function, i);
+    sw_tenant *tenants[2] = {ends[0].fixed ? NULL : find_tenant(f, ends[0].id, sw_write_point(i)),
+                             ends[1].fixed ? NULL : find_tenant(f, ends[1].id, sw_read_point(i))};
+    for (int k = 0; k < 2 && tenants[0] != tenants[1]; k++) {
+        if (tenants[k] && (tenants[1 - k] || ends[1 - k].fixed)) {
+            tenants[k]->end = &ends[k];
+            tenants[k]->other_end = &ends[1 - k];
+            tenants[k]->partner = tenants[1 - k];
+        }
+    }
+}
+
+static void add_bystanders(fitter *f, const sw_stay *const *stays, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        sw_bystander bystander = {stays[i], times_between(f, stays[i]->from, stays[i]->to), sw_stay_units(f->r, stays[i])};
+        SW_PUSH(f->r->arena, f->search.bystanders, bystander);
+    }
+}
+
+/* Over the part of the region that lies between two points. */
+static void change_in_region(fitter *f, sw_stay change)
+{
+    for (const sw_segment *s = f->tail; s; s = previous(f, s))
+        add_change(f, (sw_stay){SW_MAX(change.from, sw_read_point(s->first)), SW_MIN(change.to, sw_read_point(s->end)),
+                                change.value, change.reg, change.lanes, false});
+}
+
+static void evict(fitter *f, sw_value value, sw_point from)
+{
+    change_in_region(f, (sw_stay){from, SW_NONE, value, SW_NONE, 0, false});
+    f->evicted[value] = f->tail->region;
+    if (f->last[value].to > sw_read_point(f->tail->first))
+        f->last[value].to = 0;
+}
+
+static void evict_displaced(fitter *f, const sw_bystander *bystander)
+{
+    sw_times lost = 0;
+    for (uint32_t t = 0; t < f->search.tenants.count; t++)
+        if (sw_displaces(&f->search, &f->search.tenants.items[t], bystander))
+            lost |= f->search.tenants.items[t].times & bystander->times;
+    sw_value value = bystander->stay->value;
+    if (is_one_instruction(f) && lost)
+        evict(f, value, lost & 1 ? 0 : sw_write_point(f->tail->first));
+    else if (lost || (!is_one_instruction(f) && f->r->home[value] == SW_NONE && survey(f, value, 0, SW_NONE).home == SW_NONE))
+        evict(f, value, 0);
+}
+
+static void apply(fitter *f)
+{
+    sw_search *search = &f->search;
+    for (uint32_t t = 0; t < search->tenants.count; t++)
+        if (search->tenants.items[t].reg == search->tenants.items[t].cached)
+            keep_until(f, search->tenants.items[t].value, search->tenants.items[t].from);
+    for (uint32_t b = 0; b < search->bystanders.count; b++)
+        evict_displaced(f, &search->bystanders.items[b]);
+    for (uint32_t t = 0; t < search->tenants.count; t++) {
+        const sw_tenant *tenant = &search->tenants.items[t];
+        if (tenant->reg != tenant->home && (!is_one_instruction(f) || tenant->home != SW_NONE))
+            evict(f, tenant->value, is_one_instruction(f) ? tenant->from : 0);
+    }
+    for (uint32_t t = 0; t < search->tenants.count; t++) {
+        const sw_tenant *tenant = &search->tenants.items[t];
+        if (tenant->reg != tenant->home || f->evicted[tenant->value] == f->tail->region)
+            change_in_region(f, (sw_stay){tenant->from, tenant->to, tenant->value, tenant->reg, tenant->lanes, false});
+        sw_mark_used(f->r, &tenant->units);
+    }
+}
+
+static bool fit_region(fitter *f, const sw_segment *tail)
+{
+    f->tail = tail;
+    f->points = f->search.tenants.count = f->search.bystanders.count = 0;
+    for (const sw_segment *s = tail; s; s = previous(f, s))
+        f->points += 2 * (s->end - s->first);
+    add_bystanders(f, f->sweep.active.items, f->sweep.active.count);
+    for (const sw_segment *s = tail; s; s = previous(f, s)) {
+        if (s != tail)
+            add_bystanders(f, f->overlapping[s - f->segments.items].items, f->overlapping[s - f->segments.items].count);
+        for (uint32_t i = s->first; i < s->end; i++)
+            if (!f->r->allocation->dropped[i])
+                add_tenants(f, i);
+    }
+    if (is_one_instruction(f) && (f->function->instructions.items[tail->first].traits & SW_COPY))
+        introduce_copy_ends(f, tail->first);
+    if (!sw_search_registers(&f->search))
+        return sw_fail_at(f->r->error, "%s%s: ", sw_instruction_name(f->function, tail->first).text,
+                          is_one_instruction(f) ? "" : ", with those around it that no edit may part");
+    apply(f);
+    return true;
+}
+
+/* A segment whose region goes on later is not decided yet, so nothing may be kept across it. */
+static void postpone(fitter *f, uint32_t s)
+{
+    if (!f->overlapping)
+        f->overlapping = sw_alloc(f->r->arena, f->segments.count, sizeof *f->overlapping);
+    for (uint32_t i = 0; i < f->sweep.active.count; i++)
+        SW_PUSH(f->r->arena, f->overlapping[s], f->sweep.active.items[i]);
+    for (uint32_t unit = 0; unit < SW_MAX_UNITS; unit++)
+        f->search.busy_until[unit] = SW_MAX(f->search.busy_until[unit], sw_read_point(f->segments.items[s].end) + 1);
+}
+
+bool sw_fit_operands(sw_rewriter *r)
+{
+    bool has_gaps;
+    sw_segments segments = sw_find_unfit_regions(r, &has_gaps);
+    if (segments.count == 0 && !(has_gaps && r->reuses))
+        return true;
+    fitter f = {
+        .r = r,
+        .function = r->function,
+        .segments = segments,
+        .sweep = sw_new_sweep(r),
+        .search = {.rewriter = r},
+        .last = SW_NEW(r->arena, sw_stay, r->function->values.count),
+        .evicted = sw_alloc_none(r->arena, r->function->values.count),
+    };
+    for (uint32_t s = 0; s < segments.count; s++) {
+        advance(&f, sw_read_point(segments.items[s].end));
+        sw_expire(&f.sweep, sw_read_point(segments.items[s].first));
+        if (segments.items[s].region != s)
+            postpone(&f, s);
+        else if (!fit_region(&f, &segments.items[s]))
+            return false;
+    }
+    advance(&f, SW_NONE);
+    if (f.changes.count > 0)
+        sw_change_stays(r, &f.changes);
+    return true;
+}

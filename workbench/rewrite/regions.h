@@ -1,0 +1,24 @@
+/* Regions: the stretches of code within which no value can change its place.
+ *
+ * Most are one instruction. A block's branches are one together, and so is all that lies between a
+ * load-exclusive and its store, which may have a segment in each of several blocks.
+ */
+#ifndef SPILLWAY_REGIONS_H
+#define SPILLWAY_REGIONS_H
+
+#include "rewriter.h"
+
+typedef struct sw_segment {
+    uint32_t first, end; /* instructions */
+    uint32_t region;     /* shared by the segments of one region: the index of its last */
+    uint32_t previous;   /* the one before it in its region, or SW_NONE */
+} sw_segment;
+
+typedef SW_ARRAY(sw_segment) sw_segments;
+
+/* Lists in order the segments of the regions in which some operand lacks a register, or some value
+ * might move. Drops the instructions that need no register because they need no code.
+ * `*has_gaps` says whether any value leaves a register and returns to one within a block. */
+sw_segments sw_find_unfit_regions(sw_rewriter *r, bool *has_gaps);
+
+#endif

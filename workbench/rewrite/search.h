@@ -1,0 +1,49 @@
+/* The search for registers for the operands of one region (see fit.c). */
+#ifndef SPILLWAY_SEARCH_H
+#define SPILLWAY_SEARCH_H
+
+#include "rewriter.h"
+
+/* The points of a region as bits. In a region of more than 64 points, neighbours share a bit. */
+typedef uint64_t sw_times;
+
+/* A value that must be in one register at some times. */
+typedef struct sw_tenant {
+    sw_value value;
+    sw_point from, to;
+    sw_times times;
+    sw_lanes lanes;
+    sw_units blocked;
+    sw_reg home;   /* where the allocator put it, or SW_NONE */
+    sw_reg cached; /* a register that still holds it from an earlier use, or SW_NONE */
+    /* At one end of a copy: both ends, and the other's tenant unless that end is a real register. */
+    const sw_operand *end, *other_end;
+    const struct sw_tenant *partner;
+
+    sw_reg reg; /* the answer */
+    sw_units units;
+} sw_tenant;
+
+/* A stay that is in the way, and can be evicted. */
+typedef struct sw_bystander {
+    const sw_stay *stay;
+    sw_times times;
+    sw_units units;
+} sw_bystander;
+
+typedef struct sw_search {
+    sw_rewriter *rewriter;
+    SW_ARRAY(sw_tenant) tenants;
+    SW_ARRAY(sw_bystander) bystanders;
+    sw_point busy_until[SW_MAX_UNITS]; /* the end of the latest stay in each unit so far */
+
+    SW_ARRAY(sw_tenant *) order;
+    uint32_t steps_left;
+} sw_search;
+
+/* Gives every tenant a register. On failure it sets the rewriter's error and `lacking`. */
+bool sw_search_registers(sw_search *search);
+/* Whether a tenant, in the register that it got, forces a bystander out. */
+bool sw_displaces(const sw_search *search, const sw_tenant *tenant, const sw_bystander *bystander);
+
+#endif
