@@ -1,5 +1,5 @@
 /* PowerPC, 32 and 64 bits, with AltiVec and VSX: registers and conventions. */
-#include "target_table.h"
+#include "ppc.h"
 
 // clang-format off
 static const sw_register_row registers[] = {
@@ -40,6 +40,11 @@ static const sw_part_row parts[] = {
     {before op " 0, {offset}({stack})" after, 32760, \
      before "addis 11, {stack}, {offset}@ha; " op " 0, {offset}@l(11)" after}
 
+#define PAIR(op) \
+    {op " {reg.lo}, {offset}({stack}); " op " {reg.hi}, {offset}+8({stack})", 32752, \
+     "addis 11, {stack}, {offset}@ha; addi 11, 11, {offset}@l; " \
+     op " {reg.lo}, 0(11); " op " {reg.hi}, 8(11)"}
+
 #define BASES "r3-r12 r30-r14 r31 r13 r2 r1"
 #define INTEGERS(size, store, load) \
     {"gpr",  size, BASES " r0", "mr {to}, {from}", SCALAR(store), SCALAR(load), "r0-r31"}, \
@@ -53,7 +58,9 @@ static const sw_part_row parts[] = {
                 VECTOR("stxvd2x"), VECTOR("lxvd2x"), "vs0-vs31 v0-v31"}, \
     {"cr",   4, "cr0 cr1 cr5-cr7 cr2-cr4", "mcrf {to}, {from}", \
                 BY_R0("mfcr 0; rotlwi 0, 0, 4*{reg}; ", "stw", ""), \
-                BY_R0("", "lwz", "; rotlwi 0, 0, (32-4*{reg})&31; mtcrf 128>>{reg}, 0"), "cr0-cr7"}
+                BY_R0("", "lwz", "; rotlwi 0, 0, (32-4*{reg})&31; mtcrf 128>>{reg}, 0"), "cr0-cr7"}, \
+    {"fpair", 16, "f<2n>_f<2n+1>", "fmr {to.lo}, {from.lo}; fmr {to.hi}, {from.hi}", \
+                PAIR("stfd"), PAIR("lfd"), .halves = "{lo}"}
 
 static const sw_class_row classes32[] = {INTEGERS(4, "stw", "lwz"), OTHERS, END};
 static const sw_class_row classes64[] = {
@@ -81,7 +88,7 @@ static const sw_saving_row savings[] = {{"link"}, {"gpr"}, {"fpr"}, {"vr"}, {"cr
     .enter = {store " 1, -{offset}(1)", 32752, \
               "lis 0, (-{offset})@h; ori 0, 0, (-{offset})@l; " store "x 1, 1, 0"}, \
     .leave = {"addi 1, 1, {offset}", 32752, FAR_OFFSET "add 1, 1, 0"}, \
-    .call = "bl", .ret = "blr"
+    .call = "bl", .indirect_call = "call.indirect", .ret = "blr"
 
 static const sw_linkage_row elf32 = {ELF_FRAME("stwu"), .base = 16};
 static const sw_linkage_row elf64 = {ELF_FRAME("stdu"), .base = 96, .positional = true};
@@ -109,25 +116,18 @@ static const sw_convention_row conventions64[] = {
     END
 };
 
-static const sw_form_row forms[] = {
-    {"mr",  "mr {w:gpr}, {r:gpr}", NULL, SW_MOVE},
-    {"li",  "li {w:gpr}, {s16}", NULL, SW_RECOMPUTABLE | SW_CHEAP},
-    {"add", "add {w:gpr}, {r:gpr}, {r:gpr}"},
-    {"b",   "b {label}", NULL, SW_BRANCH | SW_BARRIER},
-    {"bl",  "bl {symbol}", "w:lr", SW_CALL},
-    {"blr", "blr", "r:lr", SW_BRANCH | SW_BARRIER | SW_RETURN},
-    END
-};
-
 #define POWERPC .registers = registers, .aliases = "sp=r1 vs<n+32>=v0-v31", .parts = parts, \
-                .banks = banks, .forms = {forms}
+                .banks = banks, .vocabularies = sw_ppc_vocabularies, .choices = sw_ppc_choices
+#define FORMS   sw_ppc_integer_forms, sw_ppc_float_forms, sw_ppc_vector_forms, sw_ppc_vex_forms
 
 const sw_target_table sw_ppc32 = {
     "ppc32", POWERPC, .classes = classes32, .conventions = conventions32,
+    .forms = {FORMS, sw_ppc32_forms, sw_ppc32_vex_forms},
     .dialect = {.comment = "#", .jump = "b"},
 };
 
 const sw_target_table sw_ppc64 = {
     "ppc64", POWERPC, .classes = classes64, .conventions = conventions64,
+    .forms = {FORMS, sw_ppc64_forms, sw_ppc64_vex_forms},
     .dialect = {.preamble = ".abiversion 2", .comment = "#", .jump = "b"},
 };

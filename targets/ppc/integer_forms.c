@@ -1,0 +1,203 @@
+/* PowerPC's integer, branch and system instructions, with their extended mnemonics. */
+#include "ppc.h"
+
+// clang-format off
+const sw_vocabulary sw_ppc_vocabularies[] = {
+    {"cond", "lt|le|eq|ge|gt|ne|nl|ng|so|ns|un|nu"},
+    {"flag", "lt|gt|eq|so"},
+    END
+};
+
+const sw_choice_row sw_ppc_choices[] = {
+    /* variable  name     syntax                  hidden */
+    {"<rc>",     "",      ""},
+    {"<rc>",     ".",     ".",                    "w:cr0"}, /* compares the result with zero */
+    {"<vrc>",    "",      ""},
+    {"<vrc>",    ".",     ".",                    "w:cr6"},
+    {"<x>",      "/0",    "0, {r:gpr}"},
+    {"<x>",      "",      "{r:base}, {r:gpr}"},
+    {"<sets>",   "",      "{w:cr}, "},
+    {"<sets>",   "/cr0",  "",                     "w:cr0"},
+    {"<tests>",  "",      "{r:cr}, "},
+    {"<tests>",  "/cr0",  "",                     "r:cr0"},
+    {"<bit>",    "",      "4*{r:cr}+{flag}"},
+    {"<bit>",    "/cr0",  "{flag}",               "r:cr0"},
+    {"<hint>",   "",      ""},
+    {"<hint>",   "+",     "+"},
+    {"<hint>",   "-",     "-"},
+    END
+};
+
+#define RR  "{w:gpr}, {r:gpr}"
+#define RRR "{w:gpr}, {r:gpr}, {r:gpr}"
+#define ANY16 "{-32768..65535@}"
+
+const sw_form_row sw_ppc_integer_forms[] = {
+    /* Moves and constants. An li that is too wide is not the assembler's, but a convenience. */
+    {"mr",           "mr " RR, NULL, SW_MOVE},
+    {"mr.",          "mr. " RR, "w:cr0"},
+    {"li",           "li {w:gpr}, {s16@}", NULL, CONSTANT},
+    {"lis",          "lis {w:gpr}, " ANY16, NULL, CONSTANT},
+    {"li/32",        "li {w:gpr}, {s32}", NULL, SW_RECOMPUTABLE, LOAD_32("{0}", "{1}")},
+    {"addi/0",       "addi {w:gpr}, 0, {s16@}", NULL, CONSTANT},
+    {"addis/0",      "addis {w:gpr}, 0, " ANY16, NULL, CONSTANT},
+
+    /* Arithmetic */
+    {"addi",         "addi {w:gpr}, {r:base}, {s16@}"},
+    {"addis",        "addis {w:gpr}, {r:base}, " ANY16},
+    {"subi subis",   "<op> {w:gpr}, {r:base}, {-32767..32767}"},
+    {"la",           "la {w:gpr}, {s16@}({r:base})"},
+    {"mulli",        "mulli " RR ", {s16}"},
+    {"add sub subf mullw mulhw mulhwu divw divwu divwe divweu "
+     "addo subo subfo mullwo divwo divwuo", "<op><rc> " RRR},
+    {"modsw moduw",  "<op> " RRR},
+    {"neg nego",     "<op><rc> " RR},
+
+    /* With the carry */
+    {"addc subc subfc",           "<op><rc> " RRR, "w:carry"},
+    {"adde subfe",                "<op><rc> " RRR, "m:carry"},
+    {"addze addme subfze subfme", "<op><rc> " RR, "m:carry"},
+    {"addic",                     "addic<rc> " RR ", {s16@}", "w:carry"},
+    {"subic",                     "subic<rc> " RR ", {-32767..32767}", "w:carry"},
+    {"subfic",                    "subfic " RR ", {s16}", "w:carry"},
+
+    /* Logic */
+    {"and or xor nand nor eqv andc orc", "<op><rc> " RRR},
+    {"not extsb extsh cntlzw cnttzw",    "<op><rc> " RR},
+    {"popcntb popcntw brh brw",          "<op> " RR},
+    {"cmpb",                             "cmpb " RRR},
+    {"ori oris xori xoris",              "<op> " RR ", {u16@}"},
+    {"andi. andis.",                     "<op> " RR ", {u16@}", "w:cr0"},
+
+    /* Shifts and rotations. Those that insert keep the rest of their result. */
+    {"slw srw rotlw",                         "<op><rc> " RRR},
+    {"slwi srwi rotlwi rotrwi clrlwi clrrwi", "<op><rc> " RR ", {u5}"},
+    {"sraw",          "sraw<rc> " RRR, "w:carry"},
+    {"srawi",         "srawi<rc> " RR ", {u5}", "w:carry"},
+    {"rlwinm",        "rlwinm<rc> " RR ", {u5}, {u5}, {u5}"},
+    {"rlwnm",         "rlwnm<rc> " RRR ", {u5}, {u5}"},
+    {"extlwi extrwi", "<op><rc> " RR ", {1..31}, {u5}"},
+    {"clrlslwi",      "clrlslwi<rc> " RR ", {u5}, {u5}"},
+    {"rlwimi",        "rlwimi<rc> {m:gpr}, {r:gpr}, {u5}, {u5}, {u5}"},
+    {"inslwi insrwi", "<op><rc> {m:gpr}, {r:gpr}, {1..31}, {u5}"},
+
+    /* Loads and stores. Those with a u leave the address in their base. */
+    {"lbz lhz lha lwz",                 "<op> {w:gpr}, {s16@}({r:base})"},
+    {"lbzu lhzu lhau lwzu",             "<op> {w:gpr}, {s16@}({m:base})"},
+    {"lbzx lhzx lhax lwzx lhbrx lwbrx", "<op> {w:gpr}, <x>"},
+    {"lbzux lhzux lhaux lwzux",         "<op> {w:gpr}, {m:base}, {r:gpr}"},
+    {"stb sth stw",                     "<op> {r:gpr}, {s16@}({r:base})"},
+    {"stbu sthu stwu",                  "<op> {r:gpr}, {s16@}({m:base})"},
+    {"stbx sthx stwx sthbrx stwbrx",    "<op> {r:gpr}, <x>"},
+    {"stbux sthux stwux",               "<op> {r:gpr}, {m:base}, {r:gpr}"},
+
+    /* Atomics, barriers and caches */
+    {"lbarx lharx lwarx",    "<op> {w:gpr}, <x>", NULL, SW_LOAD_EXCLUSIVE},
+    {"stbcx. sthcx. stwcx.", "<op> {r:gpr}, <x>", "w:cr0", SW_STORE_EXCLUSIVE},
+    {"sync hwsync lwsync isync eieio nop", "<op>"},
+    {"dcbt dcbtst dcbz dcbf dcbst icbi",   "<op> <x>"},
+
+    /* Comparing and selecting */
+    {"cmpw cmplw",           "<op> <sets>{r:gpr}, {r:gpr}"},
+    {"cmpwi",                "cmpwi <sets>{r:gpr}, {s16}"},
+    {"cmplwi",               "cmplwi <sets>{r:gpr}, {u16}"},
+    {"cmp cmpl",             "<op> {w:cr}, {u1}, {r:gpr}, {r:gpr}"},
+    {"cmpi",                 "cmpi {w:cr}, {u1}, {r:gpr}, {s16}"},
+    {"cmpli",                "cmpli {w:cr}, {u1}, {r:gpr}, {u16}"},
+    {"isel/0",               "isel {w:gpr}, 0, {r:gpr}, <bit>"},
+    {"isel",                 "isel {w:gpr}, {r:base}, {r:gpr}, <bit>"},
+    {"isellt iselgt iseleq", "<op> {w:gpr}, <x>", "r:cr0"},
+    {"setb",                 "setb {w:gpr}, {r:cr}"},
+    {"setbc setbcr setnbc setnbcr", "<op> {w:gpr}, <bit>"},
+
+    /* Condition fields. Writing one bit keeps the other three. */
+    {"mcrf", "mcrf {w:cr}, {r:cr}", NULL, SW_MOVE},
+    {"mfcr", "mfcr {w:gpr}", "r:cr0-cr7"},
+    {"mtcr", "mtcr {r:gpr}", "w:cr0-cr7"},
+    {"crand cror crxor crnand crnor creqv crandc crorc", "<op> 4*{m:cr}+{flag}, <bit>, <bit>"},
+    {"crmove crnot", "<op> 4*{m:cr}+{flag}, <bit>"},
+    {"crset crclr",  "<op> 4*{m:cr}+{flag}"},
+    {"crand/low=crand cror/low=cror crxor/low=crxor crnand/low=crnand crnor/low=crnor "
+     "creqv/low=creqv crandc/low=crandc crorc/low=crorc", "<op> {flag}, {flag}, {flag}", "m:cr0"},
+    {"crmove/low=crmove crnot/low=crnot", "<op> {flag}, {flag}", "m:cr0"},
+
+    /* Special registers */
+    {"mflr",  "mflr {w:gpr}",  "r:lr"},
+    {"mtlr",  "mtlr {r:gpr}",  "w:lr"},
+    {"mfctr", "mfctr {w:gpr}", "r:ctr"},
+    {"mtctr", "mtctr {r:gpr}", "w:ctr"},
+    {"mfxer", "mfxer {w:gpr}", "r:xer"},
+    {"mtxer", "mtxer {r:gpr}", "w:xer"},
+    {"mftb mftbu", "<op> {w:gpr}"},
+
+    /* Branches and calls */
+    {"b",           "b {label}", NULL, SW_BRANCH | SW_BARRIER},
+    {"bl",          "bl {symbol}", "w:lr", SW_CALL},
+    {"bctrl",       "bctrl", "r:ctr w:lr", SW_CALL},
+    {"blr",         "blr", "r:lr", SW_BRANCH | SW_BARRIER | SW_RETURN},
+    {"bctr",        "bctr", "r:ctr", SW_BRANCH | SW_BARRIER},
+    {"bc",          "b{cond}<hint> <tests>{label}", NULL, SW_BRANCH},
+    {"bt bf",       "<op><hint> <bit>, {label}", NULL, SW_BRANCH},
+    {"bdnz bdz",    "<op><hint> {label}", "m:ctr", SW_BRANCH},
+    {"bdnzt bdnzf bdzt bdzf", "<op> <bit>, {label}", "m:ctr", SW_BRANCH},
+    {"trap",        "trap"},
+    {"tw",          "tw{lt|le|eq|ge|gt|ne|llt|lle|lge|lgt} {r:gpr}, {r:gpr}"},
+    {"twi",         "tw{lt|le|eq|ge|gt|ne|llt|lle|lge|lgt}i {r:gpr}, {s16}"},
+    END
+};
+
+const sw_form_row sw_ppc32_forms[] = {
+    {"li/u32",        "li {w:gpr}, {u32}", NULL, SW_RECOMPUTABLE, LOAD_32("{0}", "{1}")},
+    {"call.indirect", "bctrl {r:gpr}", "w:ctr w:lr", SW_CALL, "mtctr {0}; bctrl"},
+    END
+};
+
+const sw_form_row sw_ppc64_forms[] = {
+    {"li/64",         "li {w:gpr}, {imm}", NULL, SW_RECOMPUTABLE, LOAD_64("{0}", "{1}")},
+    /* The callee finds its table of contents from r12, and may leave it in r2. */
+    {"call.indirect", "bctrl {r:gpr}", "w:ctr w:lr", SW_CALL,
+                      "std 2, 24(1); mr 12, {0}; mtctr 12; bctrl; ld 2, 24(1)"},
+
+    {"mulld mulhd mulhdu divd divdu divde divdeu mulldo divdo divduo sld srd rotld",
+                                              "<op><rc> " RRR},
+    {"modsd modud bpermd pdepd pextd cfuged", "<op> " RRR},
+    {"maddld maddhd maddhdu",                 "<op> " RRR ", {r:gpr}"},
+    {"extsw cntlzd cnttzd",                   "<op><rc> " RR},
+    {"popcntd brd",                           "<op> " RR},
+
+    {"sldi srdi rotldi rotrdi clrldi clrrdi extswsli", "<op><rc> " RR ", {u6}"},
+    {"srad",                         "srad<rc> " RRR, "w:carry"},
+    {"sradi",                        "sradi<rc> " RR ", {u6}", "w:carry"},
+    {"rldicl rldicr rldic clrlsldi", "<op><rc> " RR ", {u6}, {u6}"},
+    {"rldcl rldcr",                  "<op><rc> " RRR ", {u6}"},
+    {"extldi extrdi",                "<op><rc> " RR ", {1..63}, {u6}"},
+    {"rldimi",                       "rldimi<rc> {m:gpr}, {r:gpr}, {u6}, {u6}"},
+    {"insrdi",                       "insrdi<rc> {m:gpr}, {r:gpr}, {1..63}, {u6}"},
+
+    {"ld lwa",         "<op> {w:gpr}, {s14:2@}({r:base})"},
+    {"ldu",            "ldu {w:gpr}, {s14:2@}({m:base})"},
+    {"ldx lwax ldbrx", "<op> {w:gpr}, <x>"},
+    {"ldux lwaux",     "<op> {w:gpr}, {m:base}, {r:gpr}"},
+    {"std",            "std {r:gpr}, {s14:2@}({r:base})"},
+    {"stdu",           "stdu {r:gpr}, {s14:2@}({m:base})"},
+    {"stdx stdbrx",    "<op> {r:gpr}, <x>"},
+    {"stdux",          "stdux {r:gpr}, {m:base}, {r:gpr}"},
+    {"ldarx",          "ldarx {w:gpr}, <x>", NULL, SW_LOAD_EXCLUSIVE},
+    {"stdcx.",         "stdcx. {r:gpr}, <x>", "w:cr0", SW_STORE_EXCLUSIVE},
+
+    {"cmpd cmpld", "<op> <sets>{r:gpr}, {r:gpr}"},
+    {"cmpdi",      "cmpdi <sets>{r:gpr}, {s16}"},
+    {"cmpldi",     "cmpldi <sets>{r:gpr}, {u16}"},
+    {"td",         "td{lt|le|eq|ge|gt|ne|llt|lle|lge|lgt} {r:gpr}, {r:gpr}"},
+    {"tdi",        "td{lt|le|eq|ge|gt|ne|llt|lle|lge|lgt}i {r:gpr}, {s16}"},
+
+    /* Between register files */
+    {"mffprd",          "mffprd {w:gpr}, {r:fpr}"},
+    {"mtfprd",          "mtfprd {w:fpr}, {r:gpr}"},
+    {"mfvrd",           "mfvrd {w:gpr}, {r:vr}"},
+    {"mtvrd",           "mtvrd {w:vr}, {r:gpr}"},
+    {"mfvsrd mfvsrld",  "<op> {w:gpr}, {r:vsr}"},
+    {"mtvsrd",          "mtvsrd {w:vsr}, {r:gpr}"},
+    {"mtvsrdd",         "mtvsrdd {w:vsr}, <x>"},
+    END
+};
