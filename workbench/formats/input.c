@@ -1,6 +1,7 @@
 #include "input_kind.h"
 #include "nearest.h"
 #include "targets.h"
+#include "valgrind.h"
 
 #include <errno.h>
 #include <fts.h>
@@ -11,6 +12,7 @@
 /* A file is of the first kind that recognises it. */
 static const sw_input_kind *const kinds[] = {
     &sw_corpus_kind,
+    &sw_valgrind_kind,
 };
 
 struct sw_parser {
