@@ -4,8 +4,10 @@
 /* Allocating */
 
 /* Getting functions */
+extern const sw_command sw_command_record;
 
 /* Real programs */
+extern const sw_command sw_command_cc, sw_command_measure;
 
 /* Looking */
 
@@ -15,8 +17,11 @@ const sw_command *const sw_commands[] = {
     /* Allocating */
 
     /* Getting functions */
+    &sw_command_record,
 
     /* Real programs */
+    &sw_command_cc,
+    &sw_command_measure,
 
     /* Looking */
 

@@ -1,0 +1,67 @@
+/* spillway record: C sources to a corpus, with LLVM's baselines. */
+#include "recorder.h"
+
+#include <inttypes.h>
+
+static error_t parse_option(int key, char *argument, struct argp_state *state)
+{
+    (void)argument;
+    if (key != SW_KEY_NO_COALESCER)
+        return ARGP_ERR_UNKNOWN;
+    *(bool *)state->input = true;
+    return 0;
+}
+
+static bool choose_baselines(sw_cli *cli, const sw_toolchain *toolchain, sw_error *error)
+{
+    if (!cli->methods.count)
+        return sw_add_methods(cli->arena, SW_LLVM_BASELINES, &cli->methods, error);
+    for (uint32_t m = 0; m < cli->methods.count; m++) {
+        const sw_method *method = &cli->methods.items[m];
+        if (method->allocator)
+            return sw_fail(error, "%s is not one of " SW_LLVM_BASELINES "; record first, and then "
+                                  "use `spillway compare`", method->name);
+        if (!sw_can_compile_with(toolchain, method, error))
+            return false;
+    }
+    return true;
+}
+
+static int record(sw_cli *cli)
+{
+    static const struct argp_option options[] = {SW_NO_COALESCER_OPTION, {0}};
+    static const struct argp argp = {
+        .options = options,
+        .parser = parse_option,
+        .args_doc = "--target TARGET -o CORPUS -- CLANG_ARGUMENT...",
+        .doc = "Record C sources as LLVM's register allocator sees them, and what each of LLVM's "
+               "four allocators (or those that -a names) does with them. The default is -O2."
+               "\vExample: spillway record --target arm32 -o mine.jsonl.gz -- -Iinclude src/*.c"};
+    bool keeps_copies = false;
+    sw_parse_options(cli, &argp,
+                     SW_TAKES_TARGET | SW_TAKES_OUTPUT | SW_TAKES_JOBS | SW_TAKES_ALLOCATORS,
+                     &keeps_copies);
+    sw_error error;
+    sw_toolchain toolchain;
+    if (!sw_find_toolchain(cli, &toolchain, &error) || !choose_baselines(cli, &toolchain, &error))
+        return sw_report_error(cli, &error);
+    toolchain.keeps_copies = keeps_copies;
+
+    sw_clang_line line = sw_parse_clang_line(cli->arena, cli->operands, "-O2");
+    if (!cli->output)
+        return sw_complain(cli, "name the corpus to write: -o FILE.jsonl.gz, before the --");
+    if (!line.sources.count)
+        return sw_complain(cli, "name a C source after the --");
+
+    sw_recorder recorder = {.cli = cli, .toolchain = &toolchain, .line = &line,
+                            .baselines = cli->methods, .jobs = cli->jobs};
+    if (!sw_record_sources(&recorder, cli->output, &error))
+        return sw_report_error(cli, &error);
+    if (!recorder.functions)
+        return sw_complain(cli, "the sources define no function, so nothing was written");
+    fprintf(stderr, "%s: %" PRIu64 " functions, %" PRIu64 " instructions\n", cli->output,
+            recorder.functions, recorder.instructions);
+    return SW_EXIT_WELL;
+}
+
+const sw_command sw_command_record = {"record", "record C sources, with LLVM's baselines", record};

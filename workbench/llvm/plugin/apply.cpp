@@ -1,0 +1,258 @@
+// Carries out a checked allocation on the LLVM function that it was made for.
+//
+// Operands become exactly the registers that they use. Unlike LLVM's rewriter we add no implicit
+// operands for the rest of a value's register, where another value may be living.
+#include "plugin.h"
+
+#include <llvm/CodeGen/TargetFrameLowering.h>
+
+namespace spillway
+{
+namespace
+{
+
+class Applier
+{
+  public:
+    Applier(const Machine &machine, const Translation &translation, const sw_allocation &allocation,
+            MachineFunction &result)
+        : machine(machine), translation(translation), function(*translation.function),
+          allocation(allocation), result(result), values(result.getRegInfo()),
+          tables(*result.getSubtarget().getInstrInfo()),
+          registers(*result.getSubtarget().getRegisterInfo()), slots(allocation.slots.count, -1)
+    {
+    }
+
+    void run();
+
+  private:
+    using Position = MachineBasicBlock::iterator;
+
+    int frameIndex(uint32_t slot, const TargetRegisterClass *cls);
+    void offsetIntoSlot(MachineInstr &access, const sw_edit &edit);
+    void recompute(MachineBasicBlock &block, Position position, const sw_edit &edit);
+    void insert(MachineBasicBlock &block, Position position, const sw_edit &edit);
+    MachineBasicBlock *splitEdge(const sw_edge &edge);
+    void insertEdits();
+    void locateVariables(MachineBasicBlock &block);
+    void substituteRegisters();
+    void eraseDropped();
+
+    const Machine &machine;
+    const Translation &translation;
+    const sw_function &function;
+    const sw_allocation &allocation;
+    MachineFunction &result;
+    MachineRegisterInfo &values;
+    const TargetInstrInfo &tables;
+    const TargetRegisterInfo &registers;
+
+    std::vector<int> slots;
+    DenseMap<const MachineOperand *, MCRegister> assigned; // the register of the whole value
+    SmallPtrSet<MachineInstr *, 32> dropped;
+};
+
+int Applier::frameIndex(uint32_t slot, const TargetRegisterClass *cls)
+{
+    Align alignment = registers.getSpillAlign(*cls);
+    Align stack = result.getSubtarget().getFrameLowering()->getStackAlign();
+    if (alignment > stack && !registers.canRealignStack(result))
+        alignment = stack;
+    MachineFrameInfo &frame = result.getFrameInfo();
+    if (slots[slot] < 0)
+        slots[slot] = frame.CreateSpillStackObject(allocation.slots.items[slot].size, alignment);
+    else if (alignment > frame.getObjectAlign(slots[slot]))
+        frame.setObjectAlignment(slots[slot], alignment);
+    return slots[slot];
+}
+
+// LLVM reaches only the start of a slot. Pairs are divided on Hexagon alone, where the operand
+// after the slot is an offset in bytes.
+void Applier::offsetIntoSlot(MachineInstr &access, const sw_edit &edit)
+{
+    const sw_slot &slot = allocation.slots.items[edit.kind == SW_EDIT_SPILL ? edit.to : edit.from];
+    if (edit.lane == 0)
+        return;
+    auto *place = find_if(access.operands(), [](const MachineOperand &o) { return o.isFI(); });
+    if (place + 1 >= access.operands_end() || !place[1].isImm())
+        stop("cannot reach part of a spill slot in " + result.getName());
+    place[1].setImm(place[1].getImm() + edit.lane * (slot.size / slot.lane_count));
+}
+
+void Applier::recompute(MachineBasicBlock &block, Position position, const sw_edit &edit)
+{
+    const MachineInstr &original = *translation.instructions[edit.from];
+    Register value = original.getOperand(0).getReg();
+    tables.reMaterialize(block, position, value, 0, original, registers);
+    assigned[&std::prev(position)->getOperand(0)] =
+        machine.theirs(values.getRegClass(value), edit.to);
+}
+
+void Applier::insert(MachineBasicBlock &block, Position position, const sw_edit &edit)
+{
+    if (edit.kind == SW_EDIT_RECOMPUTE)
+        return recompute(block, position, edit);
+    sw_reg ours = edit.kind == SW_EDIT_SPILL ? edit.from : edit.to;
+    const TargetRegisterClass *cls = machine.theirClass(edit.cls, ours);
+    MCRegister reg = machine.theirs(cls, ours);
+    if (edit.kind == SW_EDIT_MOVE) {
+        BuildMI(block, position, DebugLoc(), tables.get(TargetOpcode::COPY), reg)
+            .addReg(machine.theirs(machine.theirClass(edit.cls, edit.from), edit.from));
+        return;
+    }
+    if (edit.kind == SW_EDIT_SPILL)
+        tables.storeRegToStackSlot(block, position, reg, false, frameIndex(edit.to, cls), cls,
+                                   &registers, Register());
+    else
+        tables.loadRegFromStackSlot(block, position, reg, frameIndex(edit.from, cls), cls,
+                                    &registers, Register());
+    offsetIntoSlot(*std::prev(position), edit);
+}
+
+// The new block follows its predecessor if that falls into it, and else goes last. It always ends
+// in a jump; block placement removes those that are not needed.
+MachineBasicBlock *Applier::splitEdge(const sw_edge &edge)
+{
+    MachineBasicBlock *from = translation.blocks[edge.from], *to = translation.blocks[edge.to];
+    MachineInstr *branch = translation.instructions[edge.instruction];
+    const sw_block &source = function.blocks.items[edge.from];
+    bool fallsThrough = edge.instruction + 1 == source.end && edge.to == edge.from + 1 &&
+                        !(function.instructions.items[edge.instruction].traits & SW_BARRIER);
+    MachineBasicBlock *added = result.CreateMachineBasicBlock();
+    result.insert(fallsThrough ? std::next(from->getIterator()) : result.end(), added);
+    added->setCallFrameSize(to->getCallFrameSize());
+    tables.insertBranch(*added, to, nullptr, {}, DebugLoc());
+    added->addSuccessor(to, BranchProbability::getOne());
+
+    if (branch && branch->isTerminator())
+        for (MachineOperand &operand : branch->operands())
+            if (operand.isMBB() && operand.getMBB() == to)
+                operand.setMBB(added);
+    // Another branch of the block may still lead there directly.
+    bool stillReached = from->isLayoutSuccessor(to) &&
+                        !(function.instructions.items[source.end - 1].traits & SW_BARRIER);
+    for (const MachineInstr &other : *from)
+        if (other.isTerminator() || other.isInlineAsm())
+            stillReached |= other.isIndirectBranch() || namesBlock(other, to);
+    if (stillReached)
+        from->splitSuccessor(to, added, true);
+    else
+        from->replaceSuccessor(to, added);
+    return added;
+}
+
+void Applier::insertEdits()
+{
+    uint32_t edge = SW_NONE;
+    MachineBasicBlock *edgeBlock = nullptr;
+    for (const sw_edit &edit : ArrayRef(allocation.edits.items, allocation.edits.count)) {
+        if (edit.instruction == SW_NONE) {
+            if (std::exchange(edge, edit.edge) != edit.edge)
+                edgeBlock = splitEdge(function.edges.items[edge]);
+            insert(*edgeBlock, edgeBlock->getFirstTerminator(), edit);
+        } else if (MachineInstr *next = translation.instructions[edit.instruction]) {
+            insert(*next->getParent(), next, edit);
+        } else {
+            MachineBasicBlock &block =
+                *translation.blocks[function.instructions.items[edit.instruction].block];
+            insert(block, block.end(), edit);
+        }
+    }
+}
+
+// A variable for the debugger is where its value was last seen in the block, if nothing has been
+// written there since. LLVM follows it onwards from there, through moves and spills.
+void Applier::locateVariables(MachineBasicBlock &block)
+{
+    SmallDenseMap<MCRegister, Register> contents;
+    for (MachineInstr &instruction : block) {
+        if (instruction.isDebugValue()) {
+            for (MachineOperand &operand : instruction.debug_operands())
+                for (auto [reg, value] : contents)
+                    if (operand.isReg() && operand.getReg() == value)
+                        assigned[&operand] = reg;
+            continue;
+        }
+        for (const MachineOperand &operand : instruction.operands()) {
+            if (!operand.isRegMask() && !(operand.isReg() && operand.isDef()))
+                continue;
+            MCRegister written = operand.isReg() ? assigned.lookup(&operand) : MCRegister();
+            for (auto [reg, value] : contents)
+                if (operand.isRegMask() ? operand.clobbersPhysReg(reg)
+                                        : value == operand.getReg() ||
+                                              registers.regsOverlap(
+                                                  reg, written ? Register(written) : operand.getReg()))
+                    contents.erase(reg);
+            if (written && !operand.getSubReg())
+                contents[written] = operand.getReg();
+        }
+    }
+}
+
+void Applier::substituteRegisters()
+{
+    for (MachineBasicBlock &block : result) {
+        if (any_of(block, [](const MachineInstr &i) { return i.isDebugValue(); }))
+            locateVariables(block);
+        for (MachineInstr &instruction : block) {
+            for (MachineOperand &operand : instruction.operands()) {
+                if (!operand.isReg())
+                    continue;
+                if (operand.isDef())
+                    operand.setIsDead(false);
+                else if (operand.isKill())
+                    operand.setIsKill(false);
+                if (!operand.getReg().isVirtual())
+                    continue;
+                if (MCRegister reg = assigned.lookup(&operand)) {
+                    operand.substPhysReg(reg, registers);
+                    operand.setIsRenamable(!instruction.isDebugInstr());
+                } else if (instruction.isDebugValue()) {
+                    instruction.setDebugValueUndef();
+                }
+            }
+        }
+    }
+}
+
+void Applier::eraseDropped()
+{
+    for (MachineBasicBlock &block : result) {
+        for (MachineInstr &instruction : make_early_inc_range(block)) {
+            if (dropped.contains(&instruction))
+                instruction.eraseFromParent();
+            else if (instruction.isIdentityCopy() && instruction.getNumOperands() == 2)
+                instruction.eraseFromParent();
+            else if (instruction.isIdentityCopy())
+                instruction.setDesc(tables.get(TargetOpcode::KILL));
+            else if (setsAlignedBase(instruction)) // slots are addressed through its result
+                result.front().insert(result.front().begin(), instruction.removeFromParent());
+        }
+    }
+}
+
+void Applier::run()
+{
+    for (uint32_t index = 0; index < function.instructions.count; index++)
+        if (allocation.dropped[index])
+            dropped.insert(translation.instructions[index]);
+    for (auto [operand, index] : translation.operands)
+        if (!dropped.contains(operand->getParent()))
+            assigned[operand] =
+                machine.theirs(values.getRegClass(operand->getReg()), allocation.registers[index]);
+    insertEdits();
+    substituteRegisters();
+    eraseDropped();
+    values.clearVirtRegs();
+    restoreLiveness(result);
+}
+
+} // namespace
+
+void apply(const Machine &machine, const Translation &translation, const sw_allocation &allocation,
+           MachineFunction &function)
+{
+    Applier(machine, translation, allocation, function).run();
+}
+
+} // namespace spillway

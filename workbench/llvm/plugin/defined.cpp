@@ -1,0 +1,169 @@
+// Liveness of real registers, as the passes after allocation expect it.
+//
+// Our model lets an instruction read a register that nothing has written; LLVM does not. A forward
+// analysis finds the register units that may hold something. Any other unit holds nothing, so it is
+// safe to give it an IMPLICIT_DEF where it is read, or where it flows into a block that reads it.
+#include "plugin.h"
+
+#include <llvm/CodeGen/LivePhysRegs.h>
+
+namespace spillway
+{
+namespace
+{
+
+class Definer
+{
+  public:
+    explicit Definer(MachineFunction &function)
+        : function(function), registers(*function.getSubtarget().getRegisterInfo()),
+          atEntry(function.getNumBlockIDs(), BitVector(registers.getNumRegUnits())), atExit(atEntry)
+    {
+    }
+
+    void run();
+
+  private:
+    void add(BitVector &written, MCRegister reg) const;
+    void step(BitVector &written, const MachineInstr &instruction);
+    void solve();
+    bool define(BitVector &written, MCRegister reg, MachineBasicBlock &block,
+                MachineBasicBlock::iterator position) const;
+    void defineReads(MachineBasicBlock &block);
+    bool defineLiveOuts(MachineBasicBlock &block);
+    void recomputeLiveIns();
+
+    MachineFunction &function;
+    const TargetRegisterInfo &registers;
+    std::vector<BitVector> atEntry, atExit;
+    DenseMap<const uint32_t *, BitVector> clobberedBy;
+    DenseMap<MachineBasicBlock *, std::vector<MachineBasicBlock::RegisterMaskPair>> arrivals;
+};
+
+void Definer::add(BitVector &written, MCRegister reg) const
+{
+    for (MCRegUnit unit : registers.regunits(reg))
+        written.set(unit);
+}
+
+void Definer::step(BitVector &written, const MachineInstr &instruction)
+{
+    for (const MachineOperand &operand : instruction.operands()) {
+        if (!operand.isRegMask())
+            continue;
+        auto [entry, isNew] = clobberedBy.try_emplace(operand.getRegMask(), written.size());
+        for (unsigned unit = 0; isNew && unit < written.size(); unit++)
+            entry->second[unit] = operand.clobbersPhysReg(*MCRegUnitRootIterator(unit, &registers));
+        written.reset(entry->second);
+    }
+    for (const MachineOperand &result : instruction.all_defs())
+        if (result.getReg())
+            add(written, result.getReg());
+}
+
+void Definer::solve()
+{
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (MachineBasicBlock &block : function) {
+            BitVector &entry = atEntry[block.getNumber()];
+            for (auto arrival : arrivals.lookup(&block))
+                add(entry, arrival.PhysReg);
+            for (const MachineBasicBlock *predecessor : block.predecessors())
+                entry |= atExit[predecessor->getNumber()];
+            BitVector written = entry;
+            for (const MachineInstr &instruction : block)
+                step(written, instruction);
+            changed |= written != atExit[block.getNumber()];
+            atExit[block.getNumber()] = std::move(written);
+        }
+    }
+}
+
+// Defines the largest parts of `reg` that hold nothing. Returns whether there were any.
+bool Definer::define(BitVector &written, MCRegister reg, MachineBasicBlock &block,
+                     MachineBasicBlock::iterator position) const
+{
+    const MachineRegisterInfo &usage = function.getRegInfo();
+    if (usage.isReserved(reg))
+        return false;
+    bool defined = false;
+    for (MCPhysReg part : registers.subregs_inclusive(reg)) {
+        if (usage.isReserved(part) || !registers.isInAllocatableClass(part) ||
+            any_of(registers.regunits(part), [&](MCRegUnit unit) { return written[unit]; }))
+            continue;
+        BuildMI(block, position, DebugLoc(),
+                function.getSubtarget().getInstrInfo()->get(TargetOpcode::IMPLICIT_DEF), part);
+        add(written, part);
+        defined = true;
+    }
+    return defined;
+}
+
+void Definer::defineReads(MachineBasicBlock &block)
+{
+    BitVector written = atEntry[block.getNumber()];
+    for (MachineInstr &instruction : block) {
+        if (instruction.isDebugInstr())
+            continue;
+        for (const MachineOperand &input : instruction.all_uses())
+            if (input.getReg() && !input.isUndef())
+                define(written, input.getReg(), block,
+                       instruction.isTerminator() ? block.getFirstTerminator() : instruction);
+        step(written, instruction);
+    }
+    atExit[block.getNumber()] = std::move(written);
+}
+
+bool Definer::defineLiveOuts(MachineBasicBlock &block)
+{
+    bool defined = false;
+    for (MachineBasicBlock *successor : block.successors())
+        if (!successor->isEHPad())
+            for (auto live : successor->liveins())
+                defined |= define(atExit[block.getNumber()], live.PhysReg, block,
+                                  block.getFirstTerminator());
+    return defined;
+}
+
+// From nothing, because a stale live-in would keep itself alive around a loop.
+void Definer::recomputeLiveIns()
+{
+    std::vector<MachineBasicBlock *> blocks;
+    for (MachineBasicBlock &block : reverse(function)) {
+        block.clearLiveIns();
+        blocks.push_back(&block);
+    }
+    fullyRecomputeLiveIns(blocks);
+}
+
+void Definer::run()
+{
+    for (MachineBasicBlock &block : function)
+        if (block.isEntryBlock() || block.isEHPad())
+            arrivals[&block].assign(block.livein_begin(), block.livein_end());
+    solve();
+    for (MachineBasicBlock &block : function)
+        defineReads(block);
+    recomputeLiveIns();
+
+    bool defined = false;
+    for (MachineBasicBlock &block : function)
+        defined |= defineLiveOuts(block);
+    if (defined)
+        recomputeLiveIns();
+    for (auto &[block, arrived] : arrivals) {
+        for (auto arrival : arrived)
+            block->addLiveIn(arrival);
+        block->sortUniqueLiveIns();
+    }
+}
+
+} // namespace
+
+void restoreLiveness(MachineFunction &function)
+{
+    Definer(function).run();
+}
+
+} // namespace spillway

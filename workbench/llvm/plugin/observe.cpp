@@ -1,0 +1,182 @@
+// What a stock allocator did to a function, as the facts of a baseline.
+//
+// Every instruction is tagged beforehand. Afterwards, a tag that is missing was dropped, and an
+// instruction without one was added: a spill or reload if it names a spill slot, a move if it is a
+// copy, and otherwise a recomputation.
+#include "plugin.h"
+
+#include <map>
+
+namespace spillway
+{
+
+// Returns each instruction's opcode, which outlives the instruction.
+std::vector<unsigned> tag(const Translation &translation)
+{
+    std::vector<unsigned> opcodes;
+    for (MachineInstr *instruction : translation.instructions) {
+        opcodes.push_back(instruction ? instruction->getOpcode() : unsigned(TargetOpcode::PHI));
+        if (instruction)
+            instruction->setDebugInstrNum(opcodes.size());
+    }
+    return opcodes;
+}
+
+namespace
+{
+
+class Observer
+{
+  public:
+    Observer(Machine &machine, const Translation &translation, ArrayRef<unsigned> opcodes,
+             const MachineFunction &allocated, const VirtRegMap *assignment)
+        : machine(machine), translation(translation), function(*translation.function),
+          opcodes(opcodes), allocated(allocated), assignment(assignment),
+          registers(*allocated.getSubtarget().getRegisterInfo()), kept(opcodes.size())
+    {
+    }
+
+    sw_baseline run();
+
+  private:
+    MCRegister registerOf(const MachineOperand &operand) const;
+    sw_class_id classOf(const MachineOperand &operand);
+    bool isEmpty(const MachineInstr &instruction) const;
+    bool namesSpillSlot(const MachineInstr &instruction) const;
+    uint32_t originalOf(const MachineInstr &instruction);
+    void noteWrites(const MachineInstr &instruction);
+    void noteAdded(const MachineInstr &instruction);
+
+    Machine &machine;
+    const Translation &translation;
+    const sw_function &function;
+    ArrayRef<unsigned> opcodes;
+    const MachineFunction &allocated;
+    const VirtRegMap *assignment; // null if the allocator has put in real registers itself
+    const TargetRegisterInfo &registers;
+
+    BitVector kept;
+    sw_units written = {};
+    DenseMap<unsigned, uint32_t> originals;
+    std::map<std::tuple<uint32_t, sw_edit_kind, sw_class_id, uint32_t>, uint32_t> counts;
+};
+
+MCRegister Observer::registerOf(const MachineOperand &operand) const
+{
+    Register reg = operand.getReg();
+    MCRegister whole = reg.isVirtual() ? assignment->getPhys(reg) : reg.asMCReg();
+    return whole && operand.getSubReg() ? registers.getSubReg(whole, operand.getSubReg()) : whole;
+}
+
+sw_class_id Observer::classOf(const MachineOperand &operand)
+{
+    if (operand.getReg().isVirtual() && !operand.getSubReg())
+        return machine.declareClass(allocated.getRegInfo().getRegClass(operand.getReg()));
+    const TargetRegisterClass *largest = nullptr;
+    for (const TargetRegisterClass *cls : registers.regclasses())
+        if (cls->isAllocatable() && cls->contains(registerOf(operand)) &&
+            (!largest || cls->getNumRegs() > largest->getNumRegs()))
+            largest = cls;
+    if (!largest)
+        stop(Twine("no class has the register ") + registers.getName(registerOf(operand)));
+    return machine.declareClass(largest);
+}
+
+// LLVM's rewriter, or the expansion of copies after it, leaves no code for these.
+bool Observer::isEmpty(const MachineInstr &instruction) const
+{
+    if (instruction.isCopy())
+        return registerOf(instruction.getOperand(0)) == registerOf(instruction.getOperand(1)) ||
+               instruction.getOperand(1).isUndef();
+    return instruction.isMetaInstruction() || instruction.isBundle();
+}
+
+bool Observer::namesSpillSlot(const MachineInstr &instruction) const
+{
+    return any_of(instruction.operands(), [&](const MachineOperand &operand) {
+        return operand.isFI() &&
+               allocated.getFrameInfo().isSpillSlotObjectIndex(operand.getIndex());
+    });
+}
+
+// An instruction of the input with the same opcode, which costs the same to repeat.
+uint32_t Observer::originalOf(const MachineInstr &instruction)
+{
+    auto [entry, isNew] = originals.try_emplace(instruction.getOpcode(), SW_NONE);
+    for (uint32_t index = 0; isNew && index < opcodes.size(); index++) {
+        if (opcodes[index] != instruction.getOpcode())
+            continue;
+        entry->second = index;
+        if (function.instructions.items[index].traits & SW_RECOMPUTABLE)
+            break;
+    }
+    if (entry->second == SW_NONE)
+        stop("the allocator added an instruction of unknown purpose to " + allocated.getName());
+    return entry->second;
+}
+
+void Observer::noteWrites(const MachineInstr &instruction)
+{
+    for (const MachineOperand &result : instruction.all_defs())
+        if (sw_reg reg = machine.ours(registerOf(result)); reg != SW_NONE)
+            sw_units_add(&written, sw_units_of(machine.target, reg));
+}
+
+void Observer::noteAdded(const MachineInstr &instruction)
+{
+    sw_edit_kind kind = instruction.isCopy()           ? SW_EDIT_MOVE
+                        : !namesSpillSlot(instruction) ? SW_EDIT_RECOMPUTE
+                        : instruction.mayStore()       ? SW_EDIT_SPILL
+                                                       : SW_EDIT_RELOAD;
+    // The value is the first register, but a tuple may be named whole only after its parts.
+    const MachineOperand *value = nullptr;
+    for (const MachineOperand &operand : instruction.operands())
+        if (!value && operand.isReg() && operand.getReg())
+            value = &operand;
+    sw_class_id cls = classOf(*value);
+    if (kind != SW_EDIT_MOVE && value->getReg().isVirtual())
+        cls = machine.declareClass(allocated.getRegInfo().getRegClass(value->getReg()));
+    uint32_t block = translation.blockIndices.lookup(instruction.getParent());
+    counts[{block, kind, cls, kind == SW_EDIT_RECOMPUTE ? originalOf(instruction) : SW_NONE}]++;
+}
+
+sw_baseline Observer::run()
+{
+    for (const MachineBasicBlock &block : allocated) {
+        for (const MachineInstr &instruction : block.instrs()) {
+            if (isEmpty(instruction))
+                continue;
+            noteWrites(instruction);
+            if (unsigned tag = instruction.peekDebugInstrNum())
+                kept.set(tag - 1);
+            else
+                noteAdded(instruction);
+        }
+    }
+
+    sw_baseline baseline = {};
+    for (auto [key, count] : counts) {
+        auto [block, kind, cls, original] = key;
+        SW_PUSH(function.arena, baseline.facts, sw_fact{block, kind, cls, count, original});
+    }
+    for (uint32_t index = 0; index < kept.size(); index++)
+        if (!kept[index] && translation.instructions[index])
+            SW_PUSH(function.arena, baseline.dropped, index);
+    sw_regs candidates = function.convention.callee_saved;
+    sw_reg *saved = SW_NEW(function.arena, sw_reg, candidates.count);
+    baseline.saved.items = saved;
+    for (sw_reg reg : ArrayRef(candidates.items, candidates.count))
+        if (sw_units_meet(sw_units_of(machine.target, reg), &written))
+            saved[baseline.saved.count++] = reg;
+    return baseline;
+}
+
+} // namespace
+
+sw_baseline observe(Machine &machine, const Translation &translation, ArrayRef<unsigned> opcodes,
+                    const MachineFunction &function, const VirtRegMap *assignment)
+{
+    return Observer(machine, translation, opcodes, function, assignment).run();
+}
+
+} // namespace spillway

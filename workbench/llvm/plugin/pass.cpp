@@ -1,0 +1,206 @@
+// The register allocator that `-mllvm -regalloc=spillway` selects: either one of ours, or a stock
+// one under observation.
+#include "plugin.h"
+
+#include <llvm/CodeGen/Passes.h>
+#include <llvm/CodeGen/RegAllocRegistry.h>
+#include <llvm/IR/LegacyPassManagers.h>
+#include <llvm/Support/CommandLine.h>
+
+#include <ctime>
+
+namespace spillway
+{
+
+void stop(const Twine &message)
+{
+    report_fatal_error("spillway: " + message, false);
+}
+
+namespace
+{
+
+cl::opt<std::string> targetOption("spillway-target", cl::desc("Spillway's name for the target"));
+cl::opt<std::string> allocatorOption("spillway-allocator", cl::desc("An allocator or a baseline"));
+cl::opt<std::string> recordOption("spillway-record",
+                                  cl::desc("The file to which a baseline appends its corpus"));
+cl::opt<unsigned> regsOption("spillway-regs", cl::desc("Registers to keep in each bank"));
+cl::opt<std::string> weightsOption("spillway-weights", cl::desc("As for --weights"));
+cl::opt<bool> overlapsOption("spillway-verify-overlaps",
+                             cl::desc("Compare the target's registers with LLVM's"));
+
+// What both passes share: the job, and the translation of each function.
+class TranslatingPass : public MachineFunctionPass
+{
+  public:
+    using MachineFunctionPass::MachineFunctionPass;
+
+    bool doFinalization(Module &) override
+    {
+        sw_error error;
+        if (machine && !sw_finish_job(&job, &error))
+            stop(error.message);
+        machine.reset();
+        return false;
+    }
+
+    void getAnalysisUsage(AnalysisUsage &usage) const override
+    {
+        usage.addRequired<MachineBlockFrequencyInfoWrapperPass>();
+        usage.addRequired<MachineBranchProbabilityInfoWrapperPass>();
+        MachineFunctionPass::getAnalysisUsage(usage);
+    }
+
+    MachineFunctionProperties getClearedProperties() const override
+    {
+        return MachineFunctionProperties().set(MachineFunctionProperties::Property::IsSSA);
+    }
+
+  protected:
+    Translation begin(MachineFunction &function)
+    {
+        if (!machine)
+            startJob(function);
+        sw_arena_reset(&job.scratch);
+        return translate(&job.scratch, *machine, function,
+                         getAnalysis<MachineBlockFrequencyInfoWrapperPass>().getMBFI(),
+                         getAnalysis<MachineBranchProbabilityInfoWrapperPass>().getMBPI());
+    }
+
+    sw_job job = {};
+    std::optional<Machine> machine;
+
+  private:
+    void startJob(const MachineFunction &function)
+    {
+        sw_job_options options = {targetOption.c_str(), allocatorOption.c_str(), weightsOption.c_str(), recordOption.c_str(), regsOption};
+        sw_error error;
+        if (!sw_start_job(&job, &options, &error))
+            stop(error.message);
+        machine.emplace(job.target, *function.getSubtarget().getRegisterInfo());
+        if (overlapsOption)
+            errs() << machine->verifyOverlaps() << " registers overlap as LLVM's do\n";
+    }
+};
+
+class AllocatingPass : public TranslatingPass
+{
+  public:
+    AllocatingPass() : TranslatingPass(identity)
+    {
+    }
+
+    StringRef getPassName() const override
+    {
+        return "Spillway register allocator";
+    }
+
+    bool runOnMachineFunction(MachineFunction &function) override
+    {
+        Translation translation = begin(function);
+        sw_error error;
+        const sw_allocation *allocation = sw_allocate_for_job(&job, translation.function, &error);
+        if (!allocation)
+            stop(error.message);
+        apply(*machine, translation, *allocation, function);
+        return true;
+    }
+
+  private:
+    static inline char identity;
+};
+
+double processorSeconds()
+{
+    timespec now = {};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    return double(now.tv_sec) + double(now.tv_nsec) * 1e-9;
+}
+
+// Takes a stock allocator's place, and its identity, in the pipeline.
+class ObservingPass : public TranslatingPass
+{
+  public:
+    explicit ObservingPass(FunctionPass *allocator)
+        : TranslatingPass(*static_cast<char *>(const_cast<void *>(allocator->getPassID()))),
+          stock(allocator),
+          sharer(static_cast<FunctionPass *>(Pass::createPass(&StackSlotColoringID)))
+    {
+    }
+
+    StringRef getPassName() const override
+    {
+        return stock->getPassName();
+    }
+
+    void getAnalysisUsage(AnalysisUsage &usage) const override
+    {
+        stock->getAnalysisUsage(usage);
+        TranslatingPass::getAnalysisUsage(usage);
+    }
+
+    bool runOnMachineFunction(MachineFunction &function) override
+    {
+        Translation translation = begin(function);
+        std::vector<unsigned> opcodes = tag(translation);
+        double seconds = runInside(*stock, function);
+        bool rewrites = allocatorOption == "llvm-fast";
+        sw_baseline baseline = observe(*machine, translation, opcodes, function,
+                                       rewrites ? nullptr : &getAnalysis<VirtRegMap>());
+        stock->releaseMemory();
+        if (!rewrites)
+            runInside(*sharer, function);
+        baseline.frame = spillBytes(function.getFrameInfo());
+        baseline.seconds = seconds;
+        sw_error error;
+        if (!sw_record_for_job(&job, translation.function, &baseline, &error))
+            stop(error.message);
+        return true;
+    }
+
+  private:
+    // Runs a pass with this one's analyses, and returns the time that it took.
+    double runInside(FunctionPass &pass, MachineFunction &function)
+    {
+        PMDataManager &manager = getResolver()->getPMDataManager();
+        if (!pass.getResolver()) {
+            pass.setResolver(new AnalysisResolver(manager));
+            pass.doInitialization(*function.getFunction().getParent());
+        }
+        pass.getResolver()->clearAnalysisImpls();
+        manager.initializeAnalysisImpl(&pass);
+        double start = processorSeconds();
+        pass.runOnFunction(function.getFunction());
+        return processorSeconds() - start;
+    }
+
+    static uint32_t spillBytes(const MachineFrameInfo &frame)
+    {
+        uint32_t bytes = 0;
+        for (int slot = 0; slot < frame.getObjectIndexEnd(); slot++)
+            if (frame.isSpillSlotObjectIndex(slot) && !frame.isDeadObjectIndex(slot))
+                bytes += frame.getObjectSize(slot);
+        return bytes;
+    }
+
+    std::unique_ptr<FunctionPass> stock;
+    std::unique_ptr<FunctionPass> sharer; // of slots; run early, to learn the size of the frame
+};
+
+FunctionPass *createAllocator()
+{
+    if (allocatorOption == "llvm-greedy")
+        return new ObservingPass(createGreedyRegisterAllocator());
+    if (allocatorOption == "llvm-basic")
+        return new ObservingPass(createBasicRegisterAllocator());
+    if (allocatorOption == "llvm-pbqp")
+        return new ObservingPass(createDefaultPBQPRegisterAllocator());
+    if (allocatorOption == "llvm-fast")
+        return new ObservingPass(createFastRegisterAllocator());
+    return new AllocatingPass;
+}
+
+RegisterRegAlloc registration("spillway", "Spillway's allocators", createAllocator);
+
+} // namespace
+} // namespace spillway

@@ -1,0 +1,116 @@
+// The LLVM plugin. It translates, and decides nothing:
+//
+//   MachineFunction --translate--> sw_function --(job.c: allocate, check)--> sw_allocation
+//          |                                                                      |
+//          +--> a stock allocator --observe--> sw_baseline          apply <-------+
+#ifndef SPILLWAY_PLUGIN_H
+#define SPILLWAY_PLUGIN_H
+
+#include <llvm/ADT/StringMap.h>
+#include <llvm/CodeGen/MachineBlockFrequencyInfo.h>
+#include <llvm/CodeGen/MachineBranchProbabilityInfo.h>
+#include <llvm/CodeGen/MachineFrameInfo.h>
+#include <llvm/CodeGen/MachineFunctionPass.h>
+#include <llvm/CodeGen/MachineInstrBuilder.h>
+#include <llvm/CodeGen/MachineRegisterInfo.h>
+#include <llvm/CodeGen/TargetInstrInfo.h>
+#include <llvm/CodeGen/TargetSubtargetInfo.h>
+#include <llvm/CodeGen/VirtRegMap.h>
+#include <llvm/Target/TargetMachine.h>
+
+#include <string>
+#include <vector>
+
+extern "C" {
+#include "job.h"
+}
+
+namespace spillway
+{
+using namespace llvm;
+
+// Stops the compiler with a message, and without a crash report.
+[[noreturn]] void stop(const Twine &message);
+
+// The dictionary between LLVM's description of a machine and one of our targets. Registers are the
+// target's own; classes and forms are declared in it as they are met.
+class Machine
+{
+  public:
+    Machine(sw_target *target, const TargetRegisterInfo &registers);
+
+    sw_target *const target;
+
+    // SW_NONE for a special register that the target does not model.
+    sw_reg ours(MCRegister reg) const
+    {
+        return ourRegisters[reg];
+    }
+    // The member of an LLVM class that is our `reg`, if there is one.
+    MCRegister theirs(const TargetRegisterClass *cls, sw_reg reg) const;
+    // The LLVM class by which to move or spill `reg` as a member of our class `cls`.
+    const TargetRegisterClass *theirClass(sw_class_id cls, sw_reg reg) const;
+
+    sw_class_id declareClass(const TargetRegisterClass *cls, ArrayRef<MCPhysReg> order = {});
+    uint32_t declareForm(StringRef opcode, sw_form form);
+    // Our sub-register index that does to a class what LLVM's does.
+    uint32_t sub(const TargetRegisterClass *cls, unsigned index);
+    sw_units clobbersOf(const uint32_t *mask) const;
+
+    // Compares how every two registers overlap, here and in LLVM. Returns how many were compared.
+    unsigned verifyOverlaps() const;
+
+  private:
+    sw_reg findByParts(MCRegister reg) const;
+    const sw_class &builtinClass(sw_regs regs, uint32_t size, StringRef name) const;
+
+    const TargetRegisterInfo &registers;
+    const uint32_t builtinClasses;
+    std::vector<sw_reg> ourRegisters;
+    DenseMap<const TargetRegisterClass *, sw_class_id> classes;
+    DenseMap<std::pair<const TargetRegisterClass *, unsigned>, uint32_t> subs;
+    StringMap<uint32_t> forms;
+    StringMap<unsigned> shapesOfOpcode;
+};
+
+// A function in both forms.
+struct Translation {
+    sw_function *function = nullptr;
+    DenseMap<Register, sw_value> values;
+    std::vector<MachineBasicBlock *> blocks;
+    DenseMap<const MachineBasicBlock *, uint32_t> blockIndices;
+    std::vector<MachineInstr *> instructions; // null for a `fallthrough`
+    // For each operand that names a value, the one of ours that stands for it.
+    std::vector<std::pair<MachineOperand *, uint32_t>> operands;
+};
+
+// opcodes.cpp: what LLVM's tables do not say about an instruction, or say wrongly.
+uint32_t traitsOf(const MachineInstr &instruction);
+unsigned bytesOf(const MachineInstr &instruction);
+bool namesBlock(const MachineInstr &instruction, const MachineBasicBlock *block);
+bool endsHardwareLoop(const MachineInstr &instruction);
+bool setsAlignedBase(const MachineInstr &instruction);
+
+// operands.cpp: adds an instruction to the last block.
+void translateInstruction(Machine &machine, Translation &translation, MachineInstr &instruction);
+
+// translate.cpp
+Translation translate(sw_arena *arena, Machine &machine, MachineFunction &function,
+                      const MachineBlockFrequencyInfo &frequencies,
+                      const MachineBranchProbabilityInfo &probabilities);
+
+// observe.cpp: `tag` before a stock allocator runs, and `observe` after.
+std::vector<unsigned> tag(const Translation &translation);
+sw_baseline observe(Machine &machine, const Translation &translation, ArrayRef<unsigned> opcodes,
+                    const MachineFunction &function, const VirtRegMap *assignment);
+
+// apply.cpp
+void apply(const Machine &machine, const Translation &translation, const sw_allocation &allocation,
+           MachineFunction &function);
+
+// defined.cpp: sets every block's live-in list, and defines whatever is read but never written.
+void restoreLiveness(MachineFunction &function);
+
+} // namespace spillway
+
+#endif

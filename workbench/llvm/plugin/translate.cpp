@@ -1,0 +1,248 @@
+// An LLVM function, as it stands before register allocation, as one of ours.
+#include "plugin.h"
+
+#include <llvm/CodeGen/RegisterClassInfo.h>
+
+namespace spillway
+{
+namespace
+{
+
+// Labels and debugging notes: an allocation must not depend on them.
+bool isAnnotation(const MachineInstr &instruction)
+{
+    return instruction.isDebugOrPseudoInstr() || instruction.isPosition();
+}
+
+// Five digits keep a corpus small, and are more than the estimates deserve.
+double rounded(double frequency)
+{
+    char digits[32];
+    snprintf(digits, sizeof digits, "%.5g", frequency);
+    return strtod(digits, nullptr);
+}
+
+class FunctionTranslator
+{
+  public:
+    FunctionTranslator(Machine &machine, MachineFunction &source,
+                       const MachineBlockFrequencyInfo &frequencies,
+                       const MachineBranchProbabilityInfo &probabilities)
+        : machine(machine), source(source), frequencies(frequencies), probabilities(probabilities),
+          registers(source.getRegInfo())
+    {
+        orders.runOnMachineFunction(source);
+    }
+
+    Translation run(sw_arena *arena);
+
+  private:
+    template <typename Range> sw_regs ourList(const Range &theirs);
+    void setConvention();
+    void setOrder(const TargetRegisterClass *cls, sw_class_id id);
+    void addValues();
+    void addBlock(MachineBasicBlock &block);
+    SmallVector<sw_edge, 2> exitsTo(MachineBasicBlock &from, MachineBasicBlock *to) const;
+    void addEdges(MachineBasicBlock &block);
+    void finish();
+
+    Machine &machine;
+    MachineFunction &source;
+    const MachineBlockFrequencyInfo &frequencies;
+    const MachineBranchProbabilityInfo &probabilities;
+    const MachineRegisterInfo &registers;
+    RegisterClassInfo orders;
+
+    Translation result;
+    DenseMap<const MachineInstr *, uint32_t> indices;
+};
+
+template <typename Range> sw_regs FunctionTranslator::ourList(const Range &theirs)
+{
+    std::vector<sw_reg> list;
+    for (MCPhysReg reg : theirs)
+        if (machine.ours(reg) != SW_NONE && !is_contained(list, machine.ours(reg)))
+            list.push_back(machine.ours(reg));
+    void *items = sw_copy(result.function->arena, list.data(), list.size(), sizeof(sw_reg));
+    return {static_cast<sw_reg *>(items), uint32_t(list.size())};
+}
+
+void FunctionTranslator::setConvention()
+{
+    const sw_target *target = machine.target;
+    sw_convention &convention = result.function->convention;
+    // A reserved pair says nothing of its halves, so start from what can be allocated.
+    sw_units all = {}, allocatable = {}, constant = {}, changing = {};
+    for (sw_reg reg = 0; reg < target->registers.count; reg++)
+        sw_units_add(&all, sw_units_of(target, reg));
+    for (unsigned reg = 1; reg < registers.getTargetRegisterInfo()->getNumRegs(); reg++) {
+        if (machine.ours(reg) == SW_NONE)
+            continue;
+        const sw_units *units = sw_units_of(target, machine.ours(reg));
+        if (registers.isAllocatable(reg))
+            sw_units_add(&allocatable, units);
+        else if (registers.reg_nodbg_empty(reg))
+            continue;
+        else
+            sw_units_add(registers.isConstantPhysReg(reg) ? &constant : &changing, units);
+    }
+    convention.reserved = all;
+    sw_units_remove(&convention.reserved, &allocatable);
+    sw_units_add(&convention.constant, &constant);
+    sw_units_remove(&convention.constant, &changing);
+    sw_units_keep(&convention.constant, &convention.reserved);
+
+    std::vector<MCPhysReg> saved;
+    for (const MCPhysReg *reg = registers.getCalleeSavedRegs(); *reg; reg++)
+        saved.push_back(*reg);
+    convention.callee_saved = ourList(saved);
+    sw_units kept = sw_units_of_all(target, convention.callee_saved);
+    convention.clobbered = allocatable;
+    sw_units_remove(&convention.clobbered, &kept);
+}
+
+// A function needs an order of its own only if the class's, less what is reserved, is not LLVM's.
+void FunctionTranslator::setOrder(const TargetRegisterClass *cls, sw_class_id id)
+{
+    sw_regs wanted = ourList(orders.getOrder(cls)), present = sw_order_of(result.function, id);
+    auto unreserved = [&](sw_regs regs) {
+        return make_filter_range(ArrayRef(regs.items, regs.count), [&](sw_reg reg) {
+            return !sw_units_meet(sw_units_of(machine.target, reg),
+                                  &result.function->convention.reserved);
+        });
+    };
+    if (!equal(unreserved(wanted), unreserved(present)))
+        sw_set_order(result.function, id, wanted);
+}
+
+// Values are numbered as they first appear, so that their names do not depend on earlier passes.
+void FunctionTranslator::addValues()
+{
+    SmallPtrSet<const TargetRegisterClass *, 8> met;
+    for (const MachineBasicBlock &block : source) {
+        for (const MachineInstr &instruction : make_filter_range(block, std::not_fn(isAnnotation))) {
+            for (const MachineOperand &operand : instruction.operands()) {
+                if (!operand.isReg() || !operand.getReg().isVirtual() ||
+                    result.values.contains(operand.getReg()))
+                    continue;
+                const TargetRegisterClass *cls = registers.getRegClass(operand.getReg());
+                sw_class_id id = machine.declareClass(cls, orders.getOrder(cls));
+                if (met.insert(cls).second)
+                    setOrder(cls, id);
+                result.values[operand.getReg()] = sw_add_value(result.function, nullptr, id);
+            }
+        }
+    }
+}
+
+void FunctionTranslator::addBlock(MachineBasicBlock &block)
+{
+    double frequency = frequencies.getBlockFreqRelativeToEntryBlock(&block);
+    uint32_t index = sw_add_block(result.function, nullptr, rounded(frequency));
+    if (block.isEntryBlock() || block.isEHPad())
+        sw_set_arrivals(result.function, index,
+                        ourList(map_range(block.liveins(), [](auto in) { return in.PhysReg; })));
+    for (MachineInstr &instruction : make_filter_range(block, std::not_fn(isAnnotation))) {
+        indices[&instruction] = result.instructions.size();
+        result.instructions.push_back(&instruction);
+        translateInstruction(machine, result, instruction);
+    }
+}
+
+// The places at which control leaves one block for another.
+SmallVector<sw_edge, 2> FunctionTranslator::exitsTo(MachineBasicBlock &from,
+                                                    MachineBasicBlock *to) const
+{
+    SmallVector<sw_edge, 2> exits;
+    auto leave = [&](const MachineInstr *instruction, bool splittable) {
+        sw_edge edge = {};
+        edge.instruction = instruction ? indices.lookup(instruction) : SW_NONE;
+        edge.unsplittable = !splittable;
+        edge.exceptional = to->isEHPad() && instruction && instruction->isCall();
+        exits.push_back(edge);
+    };
+    const MachineInstr *last = nullptr, *lastCall = nullptr;
+    for (const MachineInstr &instruction : make_filter_range(from, std::not_fn(isAnnotation))) {
+        last = &instruction;
+        if (instruction.isCall())
+            lastCall = last;
+        if (instruction.isIndirectBranch())
+            leave(last, false);
+        else if (namesBlock(instruction, to) && (last->isTerminator() || last->isInlineAsm()))
+            leave(last, last->isTerminator() && !endsHardwareLoop(instruction));
+    }
+    if (to->isEHPad() && exits.empty()) {
+        leave(lastCall, false);
+        return exits;
+    }
+    bool fallsThrough = from.isLayoutSuccessor(to) && !(last && traitsOf(*last) & SW_BARRIER);
+    bool namedByLast = !exits.empty() && last->isTerminator() &&
+                       exits.back().instruction == indices.lookup(last);
+    if (exits.empty() || (fallsThrough && !namedByLast))
+        leave(nullptr, fallsThrough);
+    return exits;
+}
+
+void FunctionTranslator::addEdges(MachineBasicBlock &block)
+{
+    double frequency = frequencies.getBlockFreqRelativeToEntryBlock(&block);
+    SmallPtrSet<MachineBasicBlock *, 8> met;
+    for (MachineBasicBlock *successor : block.successors()) {
+        if (!met.insert(successor).second)
+            continue;
+        BranchProbability chance = probabilities.getEdgeProbability(&block, successor);
+        SmallVector<sw_edge, 2> exits = exitsTo(block, successor);
+        for (sw_edge edge : exits) {
+            edge.from = result.blockIndices.lookup(&block);
+            edge.to = result.blockIndices.lookup(successor);
+            edge.frequency = rounded(frequency * chance.getNumerator() / chance.getDenominator() /
+                                     double(exits.size()));
+            sw_add_edge(result.function, edge);
+        }
+    }
+}
+
+// Finishing adds `fallthrough`s, which stand for no instruction of LLVM's.
+void FunctionTranslator::finish()
+{
+    sw_error error;
+    if (!sw_finish_function(result.function, nullptr, &error))
+        stop("cannot model " + source.getName() + ": " + error.message);
+    std::vector<MachineInstr *> added = std::exchange(result.instructions, {});
+    auto next = added.begin();
+    for (const sw_instruction &instruction :
+         ArrayRef(result.function->instructions.items, result.function->instructions.count))
+        result.instructions.push_back(instruction.form == SW_FORM_FALLTHROUGH ? nullptr : *next++);
+}
+
+Translation FunctionTranslator::run(sw_arena *arena)
+{
+    result.function = sw_new_function(arena, machine.target, sw_find_convention(machine.target, "llvm"),
+ source.getName().str().c_str());
+    result.function->calls_setjmp = source.exposesReturnsTwice();
+    result.function->shares_lanes = registers.subRegLivenessEnabled();
+    setConvention();
+    addValues();
+    for (MachineBasicBlock &block : source) {
+        result.blockIndices[&block] = result.blocks.size();
+        result.blocks.push_back(&block);
+    }
+    for (MachineBasicBlock &block : source)
+        addBlock(block);
+    for (MachineBasicBlock &block : source)
+        addEdges(block);
+    finish();
+    return std::move(result);
+}
+
+} // namespace
+
+Translation translate(sw_arena *arena, Machine &machine, MachineFunction &function,
+                      const MachineBlockFrequencyInfo &frequencies,
+                      const MachineBranchProbabilityInfo &probabilities)
+{
+    function.getRegInfo().freezeReservedRegs();
+    return FunctionTranslator(machine, function, frequencies, probabilities).run(arena);
+}
+
+} // namespace spillway
