@@ -72,14 +72,11 @@ sw_class_id Observer::classOf(const MachineOperand &operand)
 {
     if (operand.getReg().isVirtual() && !operand.getSubReg())
         return machine.declareClass(allocated.getRegInfo().getRegClass(operand.getReg()));
-    const TargetRegisterClass *largest = nullptr;
-    for (const TargetRegisterClass *cls : registers.regclasses())
-        if (cls->isAllocatable() && cls->contains(registerOf(operand)) &&
-            (!largest || cls->getNumRegs() > largest->getNumRegs()))
-            largest = cls;
-    if (!largest)
-        stop(Twine("no class has the register ") + registers.getName(registerOf(operand)));
-    return machine.declareClass(largest);
+    sw_reg reg = machine.ours(registerOf(operand));
+    for (const sw_value_info &value : ArrayRef(function.values.items, function.values.count))
+        if (sw_regs_contain(machine.target->classes.items[value.cls].regs, reg))
+            return value.cls;
+    return machine.declareClass(registers.getMinimalPhysRegClass(registerOf(operand)));
 }
 
 // LLVM's rewriter, or the expansion of copies after it, leaves no code for these.
@@ -128,7 +125,7 @@ void Observer::noteAdded(const MachineInstr &instruction)
                         : !namesSpillSlot(instruction) ? SW_EDIT_RECOMPUTE
                         : instruction.mayStore()       ? SW_EDIT_SPILL
                                                        : SW_EDIT_RELOAD;
-    // The value is the first register, but a tuple may be named whole only after its parts.
+    // The value is the first register. An access to a tuple may name it part by part.
     const MachineOperand *value = nullptr;
     for (const MachineOperand &operand : instruction.operands())
         if (!value && operand.isReg() && operand.getReg())

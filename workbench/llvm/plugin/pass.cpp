@@ -117,13 +117,12 @@ double processorSeconds()
     return double(now.tv_sec) + double(now.tv_nsec) * 1e-9;
 }
 
-// Takes a stock allocator's place, and its identity, in the pipeline.
+// Runs a stock allocator and records what it did. No code is wanted of such a compilation.
 class ObservingPass : public TranslatingPass
 {
   public:
     explicit ObservingPass(FunctionPass *allocator)
-        : TranslatingPass(*static_cast<char *>(const_cast<void *>(allocator->getPassID()))),
-          stock(allocator),
+        : TranslatingPass(identity), stock(allocator),
           sharer(static_cast<FunctionPass *>(Pass::createPass(&StackSlotColoringID)))
     {
     }
@@ -135,7 +134,10 @@ class ObservingPass : public TranslatingPass
 
     void getAnalysisUsage(AnalysisUsage &usage) const override
     {
-        stock->getAnalysisUsage(usage);
+        AnalysisUsage needs;
+        stock->getAnalysisUsage(needs);
+        for (AnalysisID analysis : needs.getRequiredSet())
+            usage.addRequiredID(analysis);
         TranslatingPass::getAnalysisUsage(usage);
     }
 
@@ -155,10 +157,23 @@ class ObservingPass : public TranslatingPass
         sw_error error;
         if (!sw_record_for_job(&job, translation.function, &baseline, &error))
             stop(error.message);
+        discardCode(function);
         return true;
     }
 
   private:
+    // This saves the time of the later passes, and their crashes after the fast allocator.
+    static void discardCode(MachineFunction &function)
+    {
+        for (MachineBasicBlock &block : function) {
+            block.clear();
+            block.clearLiveIns();
+            while (!block.succ_empty())
+                block.removeSuccessor(block.succ_begin());
+        }
+        function.getRegInfo().clearVirtRegs();
+    }
+
     // Runs a pass with this one's analyses, and returns the time that it took.
     double runInside(FunctionPass &pass, MachineFunction &function)
     {
@@ -183,6 +198,7 @@ class ObservingPass : public TranslatingPass
         return bytes;
     }
 
+    static inline char identity;
     std::unique_ptr<FunctionPass> stock;
     std::unique_ptr<FunctionPass> sharer; // of slots; run early, to learn the size of the frame
 };
