@@ -68,8 +68,8 @@ static int compile_and_record(sw_cli *cli, const sw_toolchain *toolchain, const 
         return clang.signal ? SW_EXIT_WRONG : clang.exit_status;
     for (uint32_t s = 0; s < line->sources.count; s++) {
         single.sources.items = &line->sources.items[s];
-        if (!sw_record_sources(&recorder,
-                               recording_path(toolchain, folder, line, single.sources.items), &error))
+        if (!sw_record_sources(
+                &recorder, recording_path(toolchain, folder, line, single.sources.items), &error))
             return sw_report_error(cli, &error);
     }
     return SW_EXIT_WELL;

@@ -87,10 +87,14 @@ static void add_count_and_ratio(sw_table *table, int64_t count, int64_t referenc
 
 static int report(const sw_cli *cli, const sw_experiment *experiment, const sw_trial *reference)
 {
-    static const sw_column columns[] = {
-        {"target", NULL},         {"allocator", "allocator"},  {"status", "status"},
-        {"text", ".text"},        {"text_ratio", "ratio"},     {"executed", "executed"},
-        {"executed_ratio", "ratio"}, {"reason", NULL}};
+    static const sw_column columns[] = {{"target", NULL},
+                                        {"allocator", "allocator"},
+                                        {"status", "status"},
+                                        {"text", ".text"},
+                                        {"text_ratio", "ratio"},
+                                        {"executed", "executed"},
+                                        {"executed_ratio", "ratio"},
+                                        {"reason", NULL}};
     sw_table *table = sw_new_table(cli->arena);
     for (size_t c = 0; c < SW_COUNT(columns); c++)
         sw_add_column(table, columns[c].key, columns[c].heading);

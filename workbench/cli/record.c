@@ -19,8 +19,10 @@ static bool choose_baselines(sw_cli *cli, const sw_toolchain *toolchain, sw_erro
     for (uint32_t m = 0; m < cli->methods.count; m++) {
         const sw_method *method = &cli->methods.items[m];
         if (method->allocator)
-            return sw_fail(error, "%s is not one of " SW_LLVM_BASELINES "; record first, and then "
-                                  "use `spillway compare`", method->name);
+            return sw_fail(error,
+                           "%s is not one of " SW_LLVM_BASELINES "; record first, and then "
+                           "use `spillway compare`",
+                           method->name);
         if (!sw_can_compile_with(toolchain, method, error))
             return false;
     }
@@ -53,8 +55,11 @@ static int record(sw_cli *cli)
     if (!line.sources.count)
         return sw_complain(cli, "name a C source after the --");
 
-    sw_recorder recorder = {.cli = cli, .toolchain = &toolchain, .line = &line,
-                            .baselines = cli->methods, .jobs = cli->jobs};
+    sw_recorder recorder = {.cli = cli,
+                            .toolchain = &toolchain,
+                            .line = &line,
+                            .baselines = cli->methods,
+                            .jobs = cli->jobs};
     if (!sw_record_sources(&recorder, cli->output, &error))
         return sw_report_error(cli, &error);
     if (!recorder.functions)

@@ -155,7 +155,9 @@ static bool write_corpus(session *s, const char *path, sw_error *error)
     if (!writer)
         return false;
     uint64_t before = s->recorder->functions;
-    bool well = sw_optimise_sources(s->recorder->toolchain, s->recorder->line, s->scratch, s->recorder->jobs, error) && run_baselines(s, error);
+    bool well = sw_optimise_sources(s->recorder->toolchain, s->recorder->line, s->scratch,
+                                    s->recorder->jobs, error) &&
+                run_baselines(s, error);
     for (uint32_t i = 0; well && i < s->count; i++)
         well = write_source(s, i, writer, error);
     if (well && s->recorder->functions > before)
@@ -164,11 +166,15 @@ static bool write_corpus(session *s, const char *path, sw_error *error)
     return well;
 }
 
-bool sw_record_sources(sw_recorder *recorder,
-                       const char *path, sw_error *error)
+bool sw_record_sources(sw_recorder *recorder, const char *path, sw_error *error)
 {
     sw_arena *arena = recorder->toolchain->arena;
-    session s = {recorder, recorder->line->sources.items, recorder->line->sources.count, sw_make_scratch(arena, error), NULL, arena};
+    session s = {recorder,
+                 recorder->line->sources.items,
+                 recorder->line->sources.count,
+                 sw_make_scratch(arena, error),
+                 NULL,
+                 arena};
     if (!s.scratch)
         return false;
     bool well = write_corpus(&s, path, error);

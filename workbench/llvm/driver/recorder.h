@@ -17,7 +17,6 @@ typedef struct sw_recorder {
 } sw_recorder;
 
 /* Writes one corpus for the line's sources, unless they have no function. */
-bool sw_record_sources(sw_recorder *recorder, 
-                       const char *path, sw_error *error);
+bool sw_record_sources(sw_recorder *recorder, const char *path, sw_error *error);
 
 #endif

@@ -17,13 +17,25 @@ typedef struct sw_platform {
 /* Hexagon borrows ARM's headers, whose types have the same sizes. Its duplex encodings are off
  * because qemu runs some of them wrongly. cmake/llvm.cmake repeats its flags for the runtime. */
 static const sw_platform platforms[] = {
-    {"arm32", "qemu-arm", ARM_HEADERS, "armhf",
+    {"arm32",
+     "qemu-arm",
+     ARM_HEADERS,
+     "armhf",
      {"--target=armv7a-linux-gnueabihf", "-marm", "-mfpu=neon"}},
-    {"ppc64", "qemu-ppc64le", "/usr/powerpc64le-linux-gnu/include", "ppc64el",
+    {"ppc64",
+     "qemu-ppc64le",
+     "/usr/powerpc64le-linux-gnu/include",
+     "ppc64el",
      {"--target=powerpc64le-linux-gnu"}},
-    {"ppc32", "qemu-ppc", "/usr/powerpc-linux-gnu/include", "powerpc",
+    {"ppc32",
+     "qemu-ppc",
+     "/usr/powerpc-linux-gnu/include",
+     "powerpc",
      {"--target=powerpc-linux-gnu"}},
-    {"hexagon", "qemu-hexagon", ARM_HEADERS, "armhf",
+    {"hexagon",
+     "qemu-hexagon",
+     ARM_HEADERS,
+     "armhf",
      {"--target=hexagon-unknown-linux-musl", "-mcpu=hexagonv67", "-mhvx", "-mhvx-length=128b",
       "-fno-pic", "-G0", "-Xclang", "-target-feature", "-Xclang", "-duplex", "-nostdlibinc",
       "-idirafter", ARM_HEADERS, "-idirafter", "/usr/include", "-D__ARM_PCS_VFP", "-D__NO_CTYPE"}},
@@ -47,7 +59,8 @@ bool sw_find_toolchain(const sw_cli *cli, sw_toolchain *toolchain, sw_error *err
         .target = platform->target,
         .emulator = platform->emulator,
         .plugin = sw_find_bundled(cli->arena, "spillway-llvm.so", NULL),
-        .runtime = sw_find_bundled(cli->arena, sw_format(cli->arena, "%s-runtime.a", platform->target), NULL),
+        .runtime = sw_find_bundled(cli->arena,
+                                   sw_format(cli->arena, "%s-runtime.a", platform->target), NULL),
         .conditions = cli->conditions,
         .platform = platform,
         .arena = cli->arena,
@@ -90,7 +103,8 @@ static const char *bitcode_of(sw_arena *arena, const char *folder, uint32_t sour
     return sw_format(arena, "%s/%06u.bc", folder, source);
 }
 
-bool sw_optimise_sources(const sw_toolchain *toolchain, const sw_clang_line *line, const char *folder, uint32_t jobs, sw_error *error)
+bool sw_optimise_sources(const sw_toolchain *toolchain, const sw_clang_line *line,
+                         const char *folder, uint32_t jobs, sw_error *error)
 {
     sw_arena *arena = toolchain->arena;
     sw_child *children = SW_NEW(arena, sw_child, line->sources.count);
@@ -98,8 +112,9 @@ bool sw_optimise_sources(const sw_toolchain *toolchain, const sw_clang_line *lin
         const sw_source *source = &line->sources.items[s];
         children[s].words = sw_clang_command(toolchain, line->flags);
         /* With the order of each value's uses kept, the code is what a single run would make. */
-        sw_add_words(arena, &children[s].words, "-c", "-emit-llvm", "-Xclang", "-emit-llvm-uselists",
-                     "-o", bitcode_of(arena, folder, s), "-x", source->language, source->path, NULL);
+        sw_add_words(arena, &children[s].words, "-c", "-emit-llvm", "-Xclang",
+                     "-emit-llvm-uselists", "-o", bitcode_of(arena, folder, s), "-x",
+                     source->language, source->path, NULL);
     }
     if (!sw_run_children(arena, children, line->sources.count, jobs, error))
         return false;
@@ -109,7 +124,8 @@ bool sw_optimise_sources(const sw_toolchain *toolchain, const sw_clang_line *lin
     return true;
 }
 
-sw_texts sw_backend_command(const sw_toolchain *toolchain, const sw_clang_line *line, const char *folder, uint32_t source)
+sw_texts sw_backend_command(const sw_toolchain *toolchain, const sw_clang_line *line,
+                            const char *folder, uint32_t source)
 {
     sw_texts command = sw_clang_command(toolchain, line->flags);
     sw_add_words(toolchain->arena, &command, "-Xclang", "-disable-llvm-passes",

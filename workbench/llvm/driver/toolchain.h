@@ -21,10 +21,13 @@ bool sw_can_compile_with(const sw_toolchain *toolchain, const sw_method *method,
 
 /* clang with the target's flags, then the user's. */
 sw_texts sw_clang_command(const sw_toolchain *toolchain, sw_texts arguments);
-/* Takes each source as far as optimised bitcode, in a folder, for several back ends to start from. */
-bool sw_optimise_sources(const sw_toolchain *toolchain, const sw_clang_line *line, const char *folder, uint32_t jobs, sw_error *error);
+/* Takes each source as far as optimised bitcode, in a folder, for several back ends to start from.
+ */
+bool sw_optimise_sources(const sw_toolchain *toolchain, const sw_clang_line *line,
+                         const char *folder, uint32_t jobs, sw_error *error);
 /* clang, to go on from the bitcode of one source. The caller adds what to make of it. */
-sw_texts sw_backend_command(const sw_toolchain *toolchain, const sw_clang_line *line, const char *folder, uint32_t source);
+sw_texts sw_backend_command(const sw_toolchain *toolchain, const sw_clang_line *line,
+                            const char *folder, uint32_t source);
 
 /* Makes a command use an allocator or a baseline. With a `recording`, a baseline also appends
  * its functions to that file. */

@@ -59,7 +59,8 @@ static bool make_code(const bench *b, sw_error *error)
         children[c].words = sw_backend_command(e->toolchain, e->line, b->scratch, c % each);
         if (method)
             sw_use_allocator(e->toolchain, &children[c].words, method, NULL);
-        sw_add_words(b->arena, &children[c].words, "-c", "-o", object_of(b, c / each, c % each), NULL);
+        sw_add_words(b->arena, &children[c].words, "-c", "-o", object_of(b, c / each, c % each),
+                     NULL);
         children[c].errors = file_of(b, c, "errors");
     }
     if (!sw_run_children(b->arena, children, count, e->jobs, error))

@@ -178,10 +178,11 @@ void Applier::locateVariables(MachineBasicBlock &block)
                 continue;
             MCRegister written = operand.isReg() ? assigned.lookup(&operand) : MCRegister();
             for (auto [reg, value] : contents)
-                if (operand.isRegMask() ? operand.clobbersPhysReg(reg)
-                                        : value == operand.getReg() ||
-                                              registers.regsOverlap(
-                                                  reg, written ? Register(written) : operand.getReg()))
+                if (operand.isRegMask()
+                        ? operand.clobbersPhysReg(reg)
+                        : value == operand.getReg() ||
+                              registers.regsOverlap(reg,
+                                                    written ? Register(written) : operand.getReg()))
                     contents.erase(reg);
             if (written && !operand.getSubReg())
                 contents[written] = operand.getReg();

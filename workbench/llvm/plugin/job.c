@@ -11,7 +11,8 @@ bool sw_start_job(sw_job *job, const sw_job_options *options, sw_error *error)
 {
     *job = (sw_job){.options = *options, .conditions = sw_default_conditions()};
     job->conditions.regs = options->regs;
-    if (*options->weights && !sw_parse_weights(&job->arena, options->weights, &job->conditions.weights, error))
+    if (*options->weights &&
+        !sw_parse_weights(&job->arena, options->weights, &job->conditions.weights, error))
         return false;
     job->target = sw_builtin_target(&job->arena, options->target);
     if (!job->target)
@@ -41,9 +42,8 @@ static void report_failure(sw_job *job, sw_function *function, const sw_outcome 
                            sw_error *error)
 {
     const char *path = reproducer_path(&job->scratch, function);
-    const char *regs = job->conditions.regs
-                           ? sw_format(&job->scratch, " --regs %u", job->conditions.regs)
-                           : "";
+    const char *regs =
+        job->conditions.regs ? sw_format(&job->scratch, " --regs %u", job->conditions.regs) : "";
     const char *advice = sw_format(&job->scratch, "to reproduce: spillway run -a %s%s %s",
                                    job->method.label, regs, path);
     sw_recording recording = {.function = function};
@@ -55,8 +55,7 @@ static void report_failure(sw_job *job, sw_function *function, const sw_outcome 
 
 const sw_allocation *sw_allocate_for_job(sw_job *job, sw_function *function, sw_error *error)
 {
-    sw_outcome outcome =
-        sw_replay(&job->scratch, function, &job->method, &job->conditions, NULL);
+    sw_outcome outcome = sw_replay(&job->scratch, function, &job->method, &job->conditions, NULL);
     if (outcome.status == SW_STATUS_OK)
         return outcome.allocation;
     report_failure(job, function, &outcome, error);

@@ -197,7 +197,8 @@ unsigned Machine::verifyOverlaps() const
                 stop(Twine("LLVM has no register ") + sw_register_name(target, reg));
     for (MCRegister a : known)
         for (MCRegister b : known)
-            if (registers.isInAllocatableClass(a) && registers.regsOverlap(a, b) != sw_registers_overlap(target, ours(a), ours(b)))
+            if (registers.isInAllocatableClass(a) &&
+                registers.regsOverlap(a, b) != sw_registers_overlap(target, ours(a), ours(b)))
                 stop(Twine("LLVM and the target disagree on whether ") + registers.getName(a) +
                      " overlaps " + registers.getName(b));
     return known.size();

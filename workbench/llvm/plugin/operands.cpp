@@ -174,7 +174,8 @@ static bool isCovered(const Machine &machine, const MachineOperand &result)
     return any_of(result.getParent()->all_defs(), [&](const MachineOperand &other) {
         sw_reg wider = other.getReg().isPhysical() ? machine.ours(other.getReg()) : SW_NONE;
         return wider != SW_NONE && wider != reg &&
-               sw_units_within(sw_units_of(machine.target, reg), sw_units_of(machine.target, wider));
+               sw_units_within(sw_units_of(machine.target, reg),
+                               sw_units_of(machine.target, wider));
     });
 }
 
@@ -260,7 +261,8 @@ void InstructionTranslator::run()
         sw_add_instruction(function, chooseForm(), ours.data(), literals.data());
     sw_units_remove(&masked, &function->convention.reserved);
     if (sw_units_count(&masked))
-        added->clobbers = static_cast<sw_units *>(sw_copy(function->arena, &masked, 1, sizeof masked));
+        added->clobbers =
+            static_cast<sw_units *>(sw_copy(function->arena, &masked, 1, sizeof masked));
     else if (added->clobbers)
         added->clobbers = SW_NEW(function->arena, sw_units, 1); // a call that keeps everything
 

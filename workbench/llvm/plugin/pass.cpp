@@ -73,7 +73,8 @@ class TranslatingPass : public MachineFunctionPass
   private:
     void startJob(const MachineFunction &function)
     {
-        sw_job_options options = {targetOption.c_str(), allocatorOption.c_str(), weightsOption.c_str(), recordOption.c_str(), regsOption};
+        sw_job_options options = {targetOption.c_str(), allocatorOption.c_str(),
+                                  weightsOption.c_str(), recordOption.c_str(), regsOption};
         sw_error error;
         if (!sw_start_job(&job, &options, &error))
             stop(error.message);

@@ -120,7 +120,8 @@ void FunctionTranslator::addValues()
 {
     SmallPtrSet<const TargetRegisterClass *, 8> met;
     for (const MachineBasicBlock &block : source) {
-        for (const MachineInstr &instruction : make_filter_range(block, std::not_fn(isAnnotation))) {
+        for (const MachineInstr &instruction :
+             make_filter_range(block, std::not_fn(isAnnotation))) {
             for (const MachineOperand &operand : instruction.operands()) {
                 if (!operand.isReg() || !operand.getReg().isVirtual() ||
                     result.values.contains(operand.getReg()))
@@ -176,8 +177,8 @@ SmallVector<sw_edge, 2> FunctionTranslator::exitsTo(MachineBasicBlock &from,
         return exits;
     }
     bool fallsThrough = from.isLayoutSuccessor(to) && !(last && traitsOf(*last) & SW_BARRIER);
-    bool namedByLast = !exits.empty() && last->isTerminator() &&
-                       exits.back().instruction == indices.lookup(last);
+    bool namedByLast =
+        !exits.empty() && last->isTerminator() && exits.back().instruction == indices.lookup(last);
     if (exits.empty() || (fallsThrough && !namedByLast))
         leave(nullptr, fallsThrough);
     return exits;
@@ -217,8 +218,9 @@ void FunctionTranslator::finish()
 
 Translation FunctionTranslator::run(sw_arena *arena)
 {
-    result.function = sw_new_function(arena, machine.target, sw_find_convention(machine.target, "llvm"),
- source.getName().str().c_str());
+    result.function =
+        sw_new_function(arena, machine.target, sw_find_convention(machine.target, "llvm"),
+                        source.getName().str().c_str());
     result.function->calls_setjmp = source.exposesReturnsTwice();
     result.function->shares_lanes = registers.subRegLivenessEnabled();
     setConvention();
