@@ -7,7 +7,7 @@
 extern const sw_command sw_command_record;
 
 /* Real programs */
-extern const sw_command sw_command_cc, sw_command_measure;
+extern const sw_command sw_command_cc;
 
 /* Looking */
 
@@ -21,7 +21,6 @@ const sw_command *const sw_commands[] = {
 
     /* Real programs */
     &sw_command_cc,
-    &sw_command_measure,
 
     /* Looking */
 
