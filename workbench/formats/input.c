@@ -313,6 +313,14 @@ const sw_record *sw_last_record(const sw_input *input)
     return &input->record;
 }
 
+double sw_input_progress(const sw_input *input)
+{
+    double of_file = input->cutter.lines ? sw_lines_progress(input->cutter.lines) : 1;
+    if (input->paths.count == 0)
+        return of_file;
+    return (input->next_path - 1.0 + SW_MAX(of_file, 0)) / input->paths.count;
+}
+
 sw_input_status sw_read_recording(sw_input *input, sw_arena *arena, sw_recording *recording,
                                   sw_error *error)
 {

@@ -51,6 +51,8 @@ sw_input_status sw_read_recording(sw_input *input, sw_arena *arena, sw_recording
                                   sw_error *error);
 /* The record last cut, which says where a function, good or bad, came from. */
 const sw_record *sw_last_record(const sw_input *input);
+/* How much has been read, from 0 to 1; negative if unknown. */
+double sw_input_progress(const sw_input *input);
 
 /* The two steps apart. The record lasts until the next is cut. Cutting never gives
  * SW_INPUT_BAD_FUNCTION: a damaged function is a record that fails to parse. */

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
 
@@ -15,6 +16,7 @@ struct sw_lines {
     sw_arena arena;
     const char *path;
     gzFile file;   /* NULL if the bytes come from memory */
+    off_t size;    /* of the file, or 0 if unknown */
     sw_span bytes; /* what remains of those */
 
     SW_ARRAY(char) buffer; /* has a NUL after its last byte */
@@ -47,6 +49,10 @@ sw_lines *sw_open_lines(const char *path, sw_error *error)
     gzbuffer(file, CHUNK);
     sw_lines *lines = sw_lines_of(piped ? "<stdin>" : path, (sw_span){"", 0}, 1);
     lines->file = file;
+    struct stat status;
+    if ((piped ? fstat(STDIN_FILENO, &status) : stat(path, &status)) == 0 &&
+        S_ISREG(status.st_mode))
+        lines->size = status.st_size;
     return lines;
 }
 
@@ -63,6 +69,11 @@ void sw_close_lines(sw_lines *lines)
 const char *sw_lines_path(const sw_lines *lines)
 {
     return lines->path;
+}
+
+double sw_lines_progress(const sw_lines *lines)
+{
+    return lines->size > 0 ? (double)gzoffset(lines->file) / (double)lines->size : -1;
 }
 
 static bool give_up(sw_lines *lines, const char *reason)

@@ -36,6 +36,8 @@ void sw_unread_line(sw_lines *lines);
 bool sw_lines_ended_well(const sw_lines *lines, sw_error *error);
 /* Before any line is read: the first 64 KB or so, ending with a NUL, to tell the format by. */
 sw_span sw_peek_lines(sw_lines *lines);
+/* How much of a file has been read, from 0 to 1; negative if its size is unknown. */
+double sw_lines_progress(const sw_lines *lines);
 /* The path as messages give it. */
 const char *sw_lines_path(const sw_lines *lines);
 

@@ -13,7 +13,7 @@ const char *const sw_edit_words[4] = {"move", "spill", "reload", "recompute"};
 static const char *const trait_words[] = {
     "move",         "call",      "branch",         "barrier",
     "return",       "undefines", "load-exclusive", "store-exclusive",
-    "recomputable", "cheap",     "loads"};
+    "recomputable", "cheap",     "loads",          "combine"};
 
 static void add_word(sw_arena *arena, sw_text *text, const char *word)
 {

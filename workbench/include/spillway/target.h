@@ -166,12 +166,13 @@ typedef enum sw_trait {
     SW_RECOMPUTABLE = 1 << 8, /* one result, from nothing but constant registers */
     SW_CHEAP = 1 << 9,        /* recomputing it is as cheap as a move */
     SW_LOADS = 1 << 10,       /* recomputing it loads from memory */
+    SW_COMBINE = 1 << 11, /* writes a pair from two registers: the high half, the low */
 
     /* Derived by sw_finish_function. */
-    SW_COPY = 1 << 11,      /* a move within one register file, which may be coalesced away */
-    SW_LEAVES = 1 << 12,    /* an edge leaves here */
-    SW_NO_EDITS = 1 << 13,  /* follows its block's first branch, so no edit may precede it */
-    SW_EXCLUSIVE = 1 << 14, /* after a load-exclusive, up to its store: no memory edit before */
+    SW_COPY = 1 << 12,      /* a move within one register file, which may be coalesced away */
+    SW_LEAVES = 1 << 13,    /* an edge leaves here */
+    SW_NO_EDITS = 1 << 14,  /* follows its block's first branch, so no edit may precede it */
+    SW_EXCLUSIVE = 1 << 15, /* after a load-exclusive, up to its store: no memory edit before */
 } sw_trait;
 
 /* What a literal operand may be. The notation is the text between its braces. */
