@@ -26,8 +26,13 @@ static sw_edit edit_for(const sw_rewriter *r, const sw_transfer *transfer)
     sw_value value = transfer->value;
     uint32_t edge_places = sw_place_before(r->function->instructions.count, SW_ARRIVING);
     bool on_edge = transfer->place >= edge_places;
-    sw_edit edit = {.kind = SW_EDIT_MOVE, .cls = r->function->values.items[value].cls, .from = transfer->from, .to = transfer->to, .value = value,
-                    .instruction = on_edge ? SW_NONE : transfer->place / SW_PHASES, .edge = on_edge ? transfer->place - edge_places : SW_NONE};
+    sw_edit edit = {.kind = SW_EDIT_MOVE,
+                    .cls = r->function->values.items[value].cls,
+                    .from = transfer->from,
+                    .to = transfer->to,
+                    .value = value,
+                    .instruction = on_edge ? SW_NONE : transfer->place / SW_PHASES,
+                    .edge = on_edge ? transfer->place - edge_places : SW_NONE};
     if (transfer->from == SW_NONE && sw_is_recomputed(r, value)) {
         edit.kind = SW_EDIT_RECOMPUTE;
         edit.from = r->liveness->intervals[value].recompute;
@@ -94,9 +99,14 @@ static sw_units spare_units(editor *e, uint32_t place, const sw_edit *edit)
 void sw_make_edits(sw_rewriter *r)
 {
     const sw_function *function = r->function;
-    editor e = {.r = r, .function = function,
-                .shuffler = {.arena = r->arena, .target = function->target, .allocation = r->allocation, .shares_slots = r->shares_slots}};
-    uint32_t place_count = sw_place_before(function->instructions.count, SW_ARRIVING) + function->edges.count;
+    editor e = {.r = r,
+                .function = function,
+                .shuffler = {.arena = r->arena,
+                             .target = function->target,
+                             .allocation = r->allocation,
+                             .shares_slots = r->shares_slots}};
+    uint32_t place_count =
+        sw_place_before(function->instructions.count, SW_ARRIVING) + function->edges.count;
     sw_groups at = SW_GROUP_BY(r->arena, r->transfers, place, place_count);
     SW_RESERVE(r->arena, r->allocation->edits, r->transfers.count);
     for (uint32_t t = 0; t < r->transfers.count;) {

@@ -20,7 +20,7 @@ typedef struct fitter {
     sw_stays changes;
     sw_stay *last; /* by value: its latest stay so far; `to` is 0 if there is none to reuse */
     /* By segment, for regions of several: the stays that overlap it. */
-    SW_ARRAY(const sw_stay *) *overlapping;
+    SW_ARRAY(const sw_stay *) * overlapping;
 
     /* The region in hand. */
     const sw_segment *tail;
@@ -62,7 +62,8 @@ static bool is_still_there(const fitter *f, sw_value value, sw_lanes lanes, sw_p
         if ((last->lanes >> lane & 1) && f->search.busy_until[reg->unit[lane]] > last->to)
             return false;
     const sw_interval *interval = &f->r->liveness->intervals[value];
-    for (uint32_t u = sw_use_after(interval, last->to / 2); u < interval->use_count && interval->uses[u].instruction < point / 2; u++)
+    for (uint32_t u = sw_use_after(interval, last->to / 2);
+         u < interval->use_count && interval->uses[u].instruction < point / 2; u++)
         if (interval->uses[u].writes)
             return false; /* by an instruction that was dropped */
     sw_units blocked = {{0}}, units = sw_stay_units(f->r, last);
@@ -89,7 +90,8 @@ static void keep_until(fitter *f, sw_value value, sw_point point)
 static void advance(fitter *f, sw_point end)
 {
     for (const sw_stay *stay; (stay = sw_admit(f->r, &f->sweep, end));) {
-        if (!stay->fresh && f->last[stay->value].to < stay->from && !sw_is_frozen(f->function, stay->from / 2) &&
+        if (!stay->fresh && f->last[stay->value].to < stay->from &&
+            !sw_is_frozen(f->function, stay->from / 2) &&
             is_still_there(f, stay->value, stay->lanes, stay->from))
             keep_until(f, stay->value, stay->from);
         occupy(f, stay);
@@ -135,10 +137,13 @@ static sw_tenant survey(const fitter *f, sw_value value, sw_point from, sw_point
     sw_tenant tenant = {.value = value, .from = from, .to = to, .home = SW_NONE, .cached = SW_NONE};
     bool seen = false;
     for (const sw_segment *s = f->tail; s; s = previous(f, s)) {
-        sw_point start = SW_MAX(from, sw_read_point(s->first)), end = SW_MIN(to, sw_read_point(s->end));
-        for (uint32_t i = sw_range_after(interval, start); i < interval->range_count && interval->ranges[i].from < end; i++) {
+        sw_point start = SW_MAX(from, sw_read_point(s->first)),
+                 end = SW_MIN(to, sw_read_point(s->end));
+        for (uint32_t i = sw_range_after(interval, start);
+             i < interval->range_count && interval->ranges[i].from < end; i++) {
             sw_range range = interval->ranges[i];
-            sw_range part = {SW_MAX(range.from, start), SW_MIN(range.to, end), range.lanes, range.fresh && range.from >= start};
+            sw_range part = {SW_MAX(range.from, start), SW_MIN(range.to, end), range.lanes,
+                             range.fresh && range.from >= start};
             tenant.times |= times_between(f, part.from, part.to);
             tenant.lanes |= part.lanes;
             sw_add_blocked(f->r->liveness, part, &tenant.blocked);
@@ -170,12 +175,15 @@ static void add_use_tenants(fitter *f, sw_value value, sw_use use)
     const sw_liveness *liveness = f->r->liveness;
     sw_point point = sw_read_point(use.instruction);
     if (use.reads || use.early) {
-        sw_tenant *tenant = add_tenant(f, value, point, use.tied || use.early ? point + 2 : point + 1);
-        if (tenant->home == SW_NONE && !use.tied && !use.early && sw_is_divisible(f->function, value) && !sw_is_recomputed(f->r, value))
+        sw_tenant *tenant =
+            add_tenant(f, value, point, use.tied || use.early ? point + 2 : point + 1);
+        if (tenant->home == SW_NONE && !use.tied && !use.early &&
+            sw_is_divisible(f->function, value) && !sw_is_recomputed(f->r, value))
             tenant->lanes = use.read;
         if (tenant->home == SW_NONE && use.reads && is_still_there(f, value, tenant->lanes, point))
             tenant->cached = f->last[value].reg;
-        if (use.tied && !use.early && use.written == tenant->lanes && !(f->function->instructions.items[use.instruction].traits & SW_LEAVES)) {
+        if (use.tied && !use.early && use.written == tenant->lanes &&
+            !(f->function->instructions.items[use.instruction].traits & SW_LEAVES)) {
             /* It is read before the clobbers, and all of it is written after them. */
             tenant->blocked = liveness->steps[liveness->step_at[point]].held;
             sw_units_add(&tenant->blocked, &liveness->steps[liveness->step_at[point + 1]].held);
@@ -194,10 +202,13 @@ static void add_lasting_tenant(fitter *f, sw_value value, uint32_t first_use)
         add_tenant(f, value, 0, SW_NONE);
         return;
     }
-    sw_point from = interval->uses[first_use].reads ? sw_read_point(f->tail->first) : sw_use_start(interval->uses[first_use]);
+    sw_point from = interval->uses[first_use].reads ? sw_read_point(f->tail->first)
+                                                    : sw_use_start(interval->uses[first_use]);
     sw_point to = 0;
-    for (uint32_t u = first_use; u < interval->use_count && interval->uses[u].instruction < f->tail->end; u++)
-        to = SW_MAX(to, interval->uses[u].writes ? sw_read_point(f->tail->end) : sw_use_end(interval->uses[u]));
+    for (uint32_t u = first_use;
+         u < interval->use_count && interval->uses[u].instruction < f->tail->end; u++)
+        to = SW_MAX(to, interval->uses[u].writes ? sw_read_point(f->tail->end)
+                                                 : sw_use_end(interval->uses[u]));
     add_tenant(f, value, from, to);
 }
 
@@ -235,7 +246,8 @@ static void introduce_copy_ends(const fitter *f, uint32_t i)
 static void add_bystanders(fitter *f, const sw_stay *const *stays, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++) {
-        sw_bystander bystander = {stays[i], times_between(f, stays[i]->from, stays[i]->to), sw_stay_units(f->r, stays[i])};
+        sw_bystander bystander = {stays[i], times_between(f, stays[i]->from, stays[i]->to),
+                                  sw_stay_units(f->r, stays[i])};
         SW_PUSH(f->r->arena, f->search.bystanders, bystander);
     }
 }
@@ -244,8 +256,9 @@ static void add_bystanders(fitter *f, const sw_stay *const *stays, uint32_t coun
 static void change_in_region(fitter *f, sw_stay change)
 {
     for (const sw_segment *s = f->tail; s; s = previous(f, s))
-        add_change(f, (sw_stay){SW_MAX(change.from, sw_read_point(s->first)), SW_MIN(change.to, sw_read_point(s->end)),
-                                change.value, change.reg, change.lanes, false});
+        add_change(f, (sw_stay){SW_MAX(change.from, sw_read_point(s->first)),
+                                SW_MIN(change.to, sw_read_point(s->end)), change.value, change.reg,
+                                change.lanes, false});
 }
 
 static void evict(fitter *f, sw_value value, sw_point from)
@@ -265,7 +278,8 @@ static void evict_displaced(fitter *f, const sw_bystander *bystander)
     sw_value value = bystander->stay->value;
     if (is_one_instruction(f) && lost)
         evict(f, value, lost & 1 ? 0 : sw_write_point(f->tail->first));
-    else if (lost || (!is_one_instruction(f) && f->r->home[value] == SW_NONE && survey(f, value, 0, SW_NONE).home == SW_NONE))
+    else if (lost || (!is_one_instruction(f) && f->r->home[value] == SW_NONE &&
+                      survey(f, value, 0, SW_NONE).home == SW_NONE))
         evict(f, value, 0);
 }
 
@@ -285,7 +299,8 @@ static void apply(fitter *f)
     for (uint32_t t = 0; t < search->tenants.count; t++) {
         const sw_tenant *tenant = &search->tenants.items[t];
         if (tenant->reg != tenant->home || f->evicted[tenant->value] == f->tail->region)
-            change_in_region(f, (sw_stay){tenant->from, tenant->to, tenant->value, tenant->reg, tenant->lanes, false});
+            change_in_region(f, (sw_stay){tenant->from, tenant->to, tenant->value, tenant->reg,
+                                          tenant->lanes, false});
         sw_mark_used(f->r, &tenant->units);
     }
 }
@@ -299,7 +314,8 @@ static bool fit_region(fitter *f, const sw_segment *tail)
     add_bystanders(f, f->sweep.active.items, f->sweep.active.count);
     for (const sw_segment *s = tail; s; s = previous(f, s)) {
         if (s != tail)
-            add_bystanders(f, f->overlapping[s - f->segments.items].items, f->overlapping[s - f->segments.items].count);
+            add_bystanders(f, f->overlapping[s - f->segments.items].items,
+                           f->overlapping[s - f->segments.items].count);
         for (uint32_t i = s->first; i < s->end; i++)
             if (!f->r->allocation->dropped[i])
                 add_tenants(f, i);
@@ -308,7 +324,8 @@ static bool fit_region(fitter *f, const sw_segment *tail)
         introduce_copy_ends(f, tail->first);
     if (!sw_search_registers(&f->search))
         return sw_fail_at(f->r->error, "%s%s: ", sw_instruction_name(f->function, tail->first).text,
-                          is_one_instruction(f) ? "" : ", with those around it that no edit may part");
+                          is_one_instruction(f) ? ""
+                                                : ", with those around it that no edit may part");
     apply(f);
     return true;
 }
@@ -321,7 +338,8 @@ static void postpone(fitter *f, uint32_t s)
     for (uint32_t i = 0; i < f->sweep.active.count; i++)
         SW_PUSH(f->r->arena, f->overlapping[s], f->sweep.active.items[i]);
     for (uint32_t unit = 0; unit < SW_MAX_UNITS; unit++)
-        f->search.busy_until[unit] = SW_MAX(f->search.busy_until[unit], sw_read_point(f->segments.items[s].end) + 1);
+        f->search.busy_until[unit] =
+            SW_MAX(f->search.busy_until[unit], sw_read_point(f->segments.items[s].end) + 1);
 }
 
 bool sw_fit_operands(sw_rewriter *r)

@@ -11,7 +11,8 @@ static bool needs_no_code(const sw_rewriter *r, sw_value value, sw_use use)
 {
     const sw_instruction *instruction = &r->function->instructions.items[use.instruction];
     bool undefines = (instruction->traits & SW_UNDEFINES) && instruction->operand_count == 1;
-    return use.writes && (undefines || sw_is_recomputed(r, value)) && is_region_by_itself(r->function, use.instruction);
+    return use.writes && (undefines || sw_is_recomputed(r, value)) &&
+           is_region_by_itself(r->function, use.instruction);
 }
 
 static void mark_unplaced_uses(sw_rewriter *r, sw_value value, uint32_t *cursors, uint64_t *unfit)
@@ -30,7 +31,8 @@ static void mark_unplaced_uses(sw_rewriter *r, sw_value value, uint32_t *cursors
     }
 }
 
-/* Marks where a value enters or leaves a register in a frozen place; returns whether it has a gap. */
+/* Marks where a value enters or leaves a register in a frozen place; returns whether it has a gap.
+ */
 static bool mark_frozen_changes(const sw_rewriter *r, sw_value value, uint64_t *unfit)
 {
     const sw_function *function = r->function;
@@ -76,13 +78,15 @@ static uint32_t segment_holding(const sw_segments *segments, uint32_t instructio
 static void join_segments(const sw_rewriter *r, sw_segments *segments)
 {
     const sw_function *function = r->function;
-    uint32_t *parents = sw_alloc_none(r->arena, segments->count), *latest = sw_alloc_none(r->arena, segments->count);
+    uint32_t *parents = sw_alloc_none(r->arena, segments->count),
+             *latest = sw_alloc_none(r->arena, segments->count);
     for (uint32_t e = 0; e < function->edges.count; e++) {
         const sw_edge *edge = &function->edges.items[e];
         if (!edge->exclusive)
             continue;
         uint32_t a = sw_find_leader(parents, segment_holding(segments, edge->instruction));
-        uint32_t b = sw_find_leader(parents, segment_holding(segments, function->blocks.items[edge->to].first));
+        uint32_t b = sw_find_leader(
+            parents, segment_holding(segments, function->blocks.items[edge->to].first));
         if (a != b)
             parents[SW_MIN(a, b)] = SW_MAX(a, b);
     }
@@ -114,7 +118,8 @@ sw_segments sw_find_unfit_regions(sw_rewriter *r, bool *has_gaps)
         }
     }
     sw_segments segments = {0};
-    for (uint32_t i = 0; (i = sw_next_bit(unfit, count, i)) != SW_NONE; i = segments.items[segments.count - 1].end)
+    for (uint32_t i = 0; (i = sw_next_bit(unfit, count, i)) != SW_NONE;
+         i = segments.items[segments.count - 1].end)
         SW_PUSH(r->arena, segments, segment_around(function, i));
     join_segments(r, &segments);
     return segments;

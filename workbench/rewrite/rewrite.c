@@ -4,7 +4,8 @@
 const sw_option sw_rewrite_options[] = {
     {"recompute", "on", "on|off", "recompute a constant instead of storing and reloading it"},
     {"reuse", "on", "on|off", "skip a reload while the value's last register is untouched"},
-    {"stores", "cut", "cut|definition|eviction", "store at the cheapest cut, after each definition, or at each eviction"},
+    {"stores", "cut", "cut|definition|eviction",
+     "store at the cheapest cut, after each definition, or at each eviction"},
     {"slots", "shared", "shared|own", "whether values that are never live together share a slot"},
     {0},
 };
@@ -21,7 +22,8 @@ static void drop_idle_copies(sw_rewriter *r)
     for (uint32_t i = 0; i < r->function->instructions.count; i++) {
         const sw_operand *ends = sw_operands_of(r->function, i);
         if (r->function->instructions.items[i].traits & SW_COPY)
-            r->allocation->dropped[i] = ends[1].undef || (!ends[0].fixed && !use_at(r, ends[0].id, i)->live_after);
+            r->allocation->dropped[i] =
+                ends[1].undef || (!ends[0].fixed && !use_at(r, ends[0].id, i)->live_after);
     }
 }
 
@@ -36,16 +38,22 @@ static void drop_idle_definition(sw_rewriter *r, sw_value value)
         r->allocation->dropped[i] = true;
         return;
     }
-    uint32_t exit = block->out_count ? r->function->edges.items[block->first_out].instruction : block->end;
-    bool read = next < interval->use_count && sw_read_point(interval->uses[next].instruction) < stay->to;
-    r->allocation->dropped[i] = !read && stay->to <= sw_read_point(exit) && !sw_stay_at(r, value, stay->to);
+    uint32_t exit =
+        block->out_count ? r->function->edges.items[block->first_out].instruction : block->end;
+    bool read =
+        next < interval->use_count && sw_read_point(interval->uses[next].instruction) < stay->to;
+    r->allocation->dropped[i] =
+        !read && stay->to <= sw_read_point(exit) && !sw_stay_at(r, value, stay->to);
 }
 
-static bool clashes_with_early_write(const sw_rewriter *r, const sw_instruction *instruction, sw_reg reg)
+static bool clashes_with_early_write(const sw_rewriter *r, const sw_instruction *instruction,
+                                     sw_reg reg)
 {
-    for (uint32_t k = instruction->first_operand; k < instruction->first_operand + instruction->operand_count; k++)
+    for (uint32_t k = instruction->first_operand;
+         k < instruction->first_operand + instruction->operand_count; k++)
         if ((r->function->operands.items[k].role & SW_EARLY) &&
-            sw_registers_overlap(r->function->target, reg, sw_operand_register(r->function, r->allocation, k)))
+            sw_registers_overlap(r->function->target, reg,
+                                 sw_operand_register(r->function, r->allocation, k)))
             return true;
     return false;
 }
@@ -63,7 +71,8 @@ static bool choose_for_undef(sw_rewriter *r, uint32_t i, uint32_t k)
         }
     }
     r->lacking = r->function->values.items[operand->id].cls;
-    return sw_fail(r->error, "%s: no register is left for %s", sw_instruction_name(r->function, i).text,
+    return sw_fail(r->error, "%s: no register is left for %s",
+                   sw_instruction_name(r->function, i).text,
                    sw_operand_name(r->function, operand).text);
 }
 
@@ -146,7 +155,8 @@ static sw_rewriter new_rewriter(const sw_problem *problem, sw_error *error)
     };
 }
 
-sw_rewrite_status sw_rewrite(const sw_problem *problem, const sw_answer *answer, sw_allocation **allocation, sw_error *error)
+sw_rewrite_status sw_rewrite(const sw_problem *problem, const sw_answer *answer,
+                             sw_allocation **allocation, sw_error *error)
 {
     sw_rewriter r = new_rewriter(problem, error);
     *allocation = r.allocation;
@@ -154,12 +164,14 @@ sw_rewrite_status sw_rewrite(const sw_problem *problem, const sw_answer *answer,
 }
 
 /* Gives one more register to each bank that a class draws on; returns whether any had one. */
-static bool grow_banks(const sw_target *target, sw_class_id lacking, const sw_usable *usable, uint32_t *limits)
+static bool grow_banks(const sw_target *target, sw_class_id lacking, const sw_usable *usable,
+                       uint32_t *limits)
 {
     bool grew = false;
     for (uint32_t b = 0; b < target->banks.count && lacking != SW_NONE; b++) {
         sw_units units = sw_units_of_all(target, target->banks.items[b].regs);
-        if (usable->bank_sizes[b] == limits[b] && sw_units_meet(&units, &target->classes.items[lacking].units)) {
+        if (usable->bank_sizes[b] == limits[b] &&
+            sw_units_meet(&units, &target->classes.items[lacking].units)) {
             limits[b]++;
             grew = true;
         }
@@ -168,7 +180,8 @@ static bool grow_banks(const sw_target *target, sw_class_id lacking, const sw_us
 }
 
 /* A function can be allocated at all exactly if it can with every value in memory. */
-const sw_usable *sw_limit_registers(sw_arena *arena, const sw_function *function, uint32_t limit, bool *grown)
+const sw_usable *sw_limit_registers(sw_arena *arena, const sw_function *function, uint32_t limit,
+                                    bool *grown)
 {
     const sw_target *target = function->target;
     uint32_t *limits = limit ? SW_NEW(arena, uint32_t, target->banks.count) : NULL;
@@ -180,7 +193,8 @@ const sw_usable *sw_limit_registers(sw_arena *arena, const sw_function *function
     while (limits) {
         sw_error error;
         sw_rewriter r = new_rewriter(sw_new_problem(&trial, function, usable), &error);
-        if (run_phases(&r, &(sw_answer){0}) == SW_REWRITTEN || !grow_banks(target, r.lacking, usable, limits))
+        if (run_phases(&r, &(sw_answer){0}) == SW_REWRITTEN ||
+            !grow_banks(target, r.lacking, usable, limits))
             break;
         usable = sw_usable_registers(arena, function, limits);
         grew = true;

@@ -47,7 +47,11 @@ typedef struct sw_link {
     bool to_memory;
 } sw_link;
 
-typedef enum sw_store_policy { SW_STORE_BY_CUT, SW_STORE_AT_DEFINITION, SW_STORE_AT_EVICTION } sw_store_policy;
+typedef enum sw_store_policy {
+    SW_STORE_BY_CUT,
+    SW_STORE_AT_DEFINITION,
+    SW_STORE_AT_EVICTION
+} sw_store_policy;
 
 typedef struct sw_rewriter {
     sw_arena *arena;
@@ -89,8 +93,10 @@ const sw_stay *sw_stay_at(const sw_rewriter *r, sw_value value, sw_point point);
 /* Notes that a register is written, so that using it again costs no further save. */
 void sw_mark_used(sw_rewriter *r, const sw_units *units);
 
-/* The same as sw_stay_at, for points that never go back. `cursors` starts as a copy of `first_stay`. */
-static inline const sw_stay *sw_advance_stay(const sw_rewriter *r, uint32_t *cursors, sw_value value, sw_point point)
+/* The same as sw_stay_at, for points that never go back. `cursors` starts as a copy of
+ * `first_stay`. */
+static inline const sw_stay *sw_advance_stay(const sw_rewriter *r, uint32_t *cursors,
+                                             sw_value value, sw_point point)
 {
     uint32_t s = cursors[value], end = r->first_stay[value + 1];
     while (s < end && r->stays.items[s].to <= point)

@@ -33,38 +33,43 @@ static bool empties_copy(const sw_search *search, const sw_tenant *tenant, sw_re
     if (!tenant->end)
         return false;
     sw_reg other = tenant->partner ? tenant->partner->reg : tenant->other_end->id;
-    return other != SW_NONE && sw_sub_register(target_of(search), reg, tenant->end->sub) ==
-                                   sw_sub_register(target_of(search), other, tenant->other_end->sub);
+    return other != SW_NONE &&
+           sw_sub_register(target_of(search), reg, tenant->end->sub) ==
+               sw_sub_register(target_of(search), other, tenant->other_end->sub);
 }
 
 /* The result of an empty copy may sit on top of its source, since they are the same bits. */
 static bool rides_on_source(const sw_search *search, const sw_tenant *tenant, sw_reg reg)
 {
-    return tenant->end && tenant->end->role == SW_WRITE && tenant->end->sub == 0 && tenant->from % 2 == 1 &&
-           empties_copy(search, tenant, reg);
+    return tenant->end && tenant->end->role == SW_WRITE && tenant->end->sub == 0 &&
+           tenant->from % 2 == 1 && empties_copy(search, tenant, reg);
 }
 
-static bool is_in_the_way(const sw_search *search, const sw_tenant *tenant, sw_reg reg, const sw_units *units,
-                          const sw_bystander *bystander)
+static bool is_in_the_way(const sw_search *search, const sw_tenant *tenant, sw_reg reg,
+                          const sw_units *units, const sw_bystander *bystander)
 {
     sw_value value = bystander->stay->value;
-    return (tenant->times & bystander->times) && sw_units_meet(units, &bystander->units) && value != tenant->value &&
-           !(tenant->partner && tenant->partner->value == value && tenant->partner->reg == bystander->stay->reg &&
-             rides_on_source(search, tenant, reg));
+    return (tenant->times & bystander->times) && sw_units_meet(units, &bystander->units) &&
+           value != tenant->value &&
+           !(tenant->partner && tenant->partner->value == value &&
+             tenant->partner->reg == bystander->stay->reg && rides_on_source(search, tenant, reg));
 }
 
 bool sw_displaces(const sw_search *search, const sw_tenant *tenant, const sw_bystander *bystander)
 {
-    return tenant->reg != tenant->home && is_in_the_way(search, tenant, tenant->reg, &tenant->units, bystander);
+    return tenant->reg != tenant->home &&
+           is_in_the_way(search, tenant, tenant->reg, &tenant->units, bystander);
 }
 
-static double displacement(const sw_search *search, const sw_tenant *tenant, sw_reg reg, const sw_units *units)
+static double displacement(const sw_search *search, const sw_tenant *tenant, sw_reg reg,
+                           const sw_units *units)
 {
     double price = 0;
     for (uint32_t b = 0; b < search->bystanders.count; b++) {
         const sw_bystander *bystander = &search->bystanders.items[b];
         if (is_in_the_way(search, tenant, reg, units, bystander))
-            price += sw_is_recomputed(search->rewriter, bystander->stay->value) ? DISPLACING : 2 * DISPLACING;
+            price += sw_is_recomputed(search->rewriter, bystander->stay->value) ? DISPLACING
+                                                                                : 2 * DISPLACING;
     }
     return price;
 }
@@ -90,7 +95,8 @@ static bool is_better(choice a, choice b)
 }
 
 /* Preferring the register that has been idle longest keeps recent values there to be reused. */
-static double price_alone(const sw_search *search, const sw_tenant *tenant, sw_reg reg, const sw_units *units)
+static double price_alone(const sw_search *search, const sw_tenant *tenant, sw_reg reg,
+                          const sw_units *units)
 {
     return (reg == tenant->home ? AT_HOME : 0) + (reg == tenant->cached ? STILL_THERE : 0) +
            (empties_copy(search, tenant, reg) ? SAME_AS_COPY : 0) +
@@ -110,12 +116,15 @@ static choice next_choice(const sw_search *search, const sw_tenant *tenant, choi
     for (uint32_t i = 0; i < regs.count; i++) {
         sw_reg reg = regs.items[i];
         sw_units units = sw_lane_units(target_of(search), reg, tenant->lanes);
-        if (sw_units_meet(&units, &taken) || (sw_units_meet(&units, &tenant->blocked) && !rides_on_source(search, tenant, reg)))
+        if (sw_units_meet(&units, &taken) ||
+            (sw_units_meet(&units, &tenant->blocked) && !rides_on_source(search, tenant, reg)))
             continue;
         choice next = {price_alone(search, tenant, reg, &units), i};
         if (sw_units_meet(&units, &crowded)) {
-            /* Only a copy's source and the value's own stays are crowded and yet displace nothing. */
-            if (best.price < DISPLACING / 2 && next.price >= 0 && !sw_stay_at(search->rewriter, tenant->value, tenant->from))
+            /* Only a copy's source and the value's own stays are crowded and yet displace nothing.
+             */
+            if (best.price < DISPLACING / 2 && next.price >= 0 &&
+                !sw_stay_at(search->rewriter, tenant->value, tenant->from))
                 continue;
             next.price += displacement(search, tenant, reg, &units);
         }
@@ -132,18 +141,20 @@ static sw_units room_for(const sw_search *search, const sw_tenant *tenant)
     sw_regs regs = choices_of(search, tenant);
     for (uint32_t i = 0; i < regs.count; i++) {
         sw_units units = sw_lane_units(target_of(search), regs.items[i], tenant->lanes);
-        if (!sw_units_meet(&units, &taken) && (!sw_units_meet(&units, &tenant->blocked) || tenant->end))
+        if (!sw_units_meet(&units, &taken) &&
+            (!sw_units_meet(&units, &tenant->blocked) || tenant->end))
             sw_units_add(&room, &units);
     }
     return room;
 }
 
 typedef struct shortage {
-    const sw_tenant *tenant; /* NULL if there is none */
+    const sw_tenant *tenant;    /* NULL if there is none */
     uint32_t wanted, available; /* units */
 } shortage;
 
-/* Looks for tenants, from `depth` on, that want more units at one time than they have between them. */
+/* Looks for tenants, from `depth` on, that want more units at one time than they have between them.
+ */
 static shortage find_shortage(const sw_search *search, uint32_t depth, sw_units *rooms)
 {
     sw_tenant *const *order = search->order.items;
@@ -153,7 +164,8 @@ static shortage find_shortage(const sw_search *search, uint32_t depth, sw_units 
         for (sw_times rest = order[t]->times; rest; rest &= rest - 1) {
             shortage found = {order[t], 0, sw_units_count(&rooms[t])};
             for (uint32_t other = depth; other < search->order.count; other++)
-                if ((order[other]->times & rest & -rest) && sw_units_within(&rooms[other], &rooms[t]) &&
+                if ((order[other]->times & rest & -rest) &&
+                    sw_units_within(&rooms[other], &rooms[t]) &&
                     (other == t || sw_units_count(&rooms[other]) > 0))
                     found.wanted += (uint32_t)__builtin_popcount(order[other]->lanes);
             if (found.wanted > found.available)
@@ -204,7 +216,9 @@ static bool goes_before(const sw_search *search, const sw_tenant *a, const sw_te
         return choices_of(search, a).count < choices_of(search, b).count;
     if ((a->cached == SW_NONE) != (b->cached == SW_NONE))
         return a->cached != SW_NONE;
-    return a->times != b->times && (a->times & b->times ? a->times > b->times && !(b->times & ~a->times) : a->times < b->times);
+    return a->times != b->times &&
+           (a->times & b->times ? a->times > b->times && !(b->times & ~a->times)
+                                : a->times < b->times);
 }
 
 static void line_up(sw_search *search, bool keep_homes)
@@ -233,9 +247,14 @@ static bool explain_failure(sw_search *search, sw_units *rooms)
     const sw_class *cls = &target_of(search)->classes.items[r->lacking];
     if (!found.tenant)
         return sw_fail(r->error, "%s its operands into the usable registers of class %s",
-                       search->steps_left ? "there is no way to fit" : "a long search found no way to fit", cls->name);
-    return sw_fail(r->error, "its operands need %g registers of class %s at once, and only %g can be used there",
-                   (double)found.wanted / cls->lane_count, cls->name, (double)found.available / cls->lane_count);
+                       search->steps_left ? "there is no way to fit"
+                                          : "a long search found no way to fit",
+                       cls->name);
+    return sw_fail(
+        r->error,
+        "its operands need %g registers of class %s at once, and only %g can be used there",
+        (double)found.wanted / cls->lane_count, cls->name,
+        (double)found.available / cls->lane_count);
 }
 
 bool sw_search_registers(sw_search *search)

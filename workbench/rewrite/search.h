@@ -16,7 +16,8 @@ typedef struct sw_tenant {
     sw_units blocked;
     sw_reg home;   /* where the allocator put it, or SW_NONE */
     sw_reg cached; /* a register that still holds it from an earlier use, or SW_NONE */
-    /* At one end of a copy: both ends, and the other's tenant unless that end is a real register. */
+    /* At one end of a copy: both ends, and the other's tenant unless that end is a real register.
+     */
     const sw_operand *end, *other_end;
     const struct sw_tenant *partner;
 

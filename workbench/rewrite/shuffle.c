@@ -23,7 +23,8 @@ static sw_edit *blocker_of(const sw_shuffler *s, const sw_edit *move)
 {
     for (uint32_t i = 0; i < s->pending.count; i++) {
         sw_edit *other = &s->pending.items[i];
-        if (other != move && is_waiting(other) && sw_registers_overlap(s->target, other->from, move->to))
+        if (other != move && is_waiting(other) &&
+            sw_registers_overlap(s->target, other->from, move->to))
             return other;
     }
     return NULL;
@@ -109,7 +110,8 @@ void sw_shuffle(sw_shuffler *s, const sw_units *spare)
     for (sw_edit *blocker; (blocker = emit_ready_moves(s));)
         park(s, blocker, spare);
     for (uint32_t i = 0; i < s->pending.count; i++)
-        if (s->pending.items[i].kind == SW_EDIT_RELOAD || s->pending.items[i].kind == SW_EDIT_RECOMPUTE)
+        if (s->pending.items[i].kind == SW_EDIT_RELOAD ||
+            s->pending.items[i].kind == SW_EDIT_RECOMPUTE)
             emit(s, s->pending.items[i]);
     s->pending.count = s->scratch_used = 0;
     if (!s->shares_slots)

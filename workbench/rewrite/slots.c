@@ -18,12 +18,15 @@ static bool is_spilled_copy(const sw_rewriter *r, uint32_t i)
 {
     const sw_operand *ends = sw_operands_of(r->function, i);
     for (uint32_t k = 0; k < 2; k++)
-        if (ends[k].fixed || ends[k].sub || r->home[ends[k].id] != SW_NONE || sw_is_recomputed(r, ends[k].id) ||
-            sw_stay_at(r, ends[k].id, sw_write_point(i) - k))
+        if (ends[k].fixed || ends[k].sub || r->home[ends[k].id] != SW_NONE ||
+            sw_is_recomputed(r, ends[k].id) || sw_stay_at(r, ends[k].id, sw_write_point(i) - k))
             return false;
-    const sw_class *to = sw_class_of(r->function, ends[0].id), *from = sw_class_of(r->function, ends[1].id);
-    return same_shape(to, from) && sw_units_meet(&to->units, &from->units) && !sw_is_frozen(r->function, i) &&
-           !(r->function->instructions.items[i].traits & SW_LEAVES) && !sw_is_frozen(r->function, SW_MIN(i + 1, r->function->instructions.count - 1));
+    const sw_class *to = sw_class_of(r->function, ends[0].id),
+                   *from = sw_class_of(r->function, ends[1].id);
+    return same_shape(to, from) && sw_units_meet(&to->units, &from->units) &&
+           !sw_is_frozen(r->function, i) &&
+           !(r->function->instructions.items[i].traits & SW_LEAVES) &&
+           !sw_is_frozen(r->function, SW_MIN(i + 1, r->function->instructions.count - 1));
 }
 
 /* `next` links the members of each family, from its leader on. */
@@ -34,7 +37,8 @@ static bool join_families(sw_rewriter *r, uint32_t *next, sw_value a, sw_value b
     uint32_t pairs = 0, last = a;
     for (sw_value x = a; x != SW_NONE && a != b; last = x, x = next[x])
         for (sw_value y = b; y != SW_NONE; y = next[y])
-            if (++pairs > MAX_FAMILY || sw_intervals_overlap(&r->liveness->intervals[x], &r->liveness->intervals[y]))
+            if (++pairs > MAX_FAMILY ||
+                sw_intervals_overlap(&r->liveness->intervals[x], &r->liveness->intervals[y]))
                 return false;
     if (a != b) {
         r->family[b] = a;
@@ -48,7 +52,8 @@ void sw_join_spilled_copies(sw_rewriter *r)
     const sw_function *function = r->function;
     uint32_t *next = NULL;
     for (uint32_t i = 0; i < function->instructions.count && r->shares_slots; i++) {
-        if (!(function->instructions.items[i].traits & SW_COPY) || r->allocation->dropped[i] || !is_spilled_copy(r, i))
+        if (!(function->instructions.items[i].traits & SW_COPY) || r->allocation->dropped[i] ||
+            !is_spilled_copy(r, i))
             continue;
         if (!next) {
             r->family = sw_alloc_none(r->arena, function->values.count);
@@ -102,7 +107,8 @@ void sw_assign_slots(sw_rewriter *r)
     for (uint32_t t = 0; t < r->transfers.count; t++) {
         const sw_transfer *transfer = &r->transfers.items[t];
         sw_value leader = leader_of(r, transfer->value);
-        if ((transfer->from == SW_NONE || transfer->to == SW_NONE) && !sw_is_recomputed(r, leader) && life_of[leader] == SW_NONE) {
+        if ((transfer->from == SW_NONE || transfer->to == SW_NONE) &&
+            !sw_is_recomputed(r, leader) && life_of[leader] == SW_NONE) {
             life_of[leader] = lives.count;
             SW_PUSH(r->arena, lives, (lifetime){SW_NONE, 0, leader});
         }
@@ -112,7 +118,8 @@ void sw_assign_slots(sw_rewriter *r)
         uint32_t l = life_of[value] = life_of[leader_of(r, value)];
         if (l < lives.count) {
             lives.items[l].from = SW_MIN(lives.items[l].from, interval->ranges[0].from);
-            lives.items[l].to = SW_MAX(lives.items[l].to, interval->ranges[interval->range_count - 1].to);
+            lives.items[l].to =
+                SW_MAX(lives.items[l].to, interval->ranges[interval->range_count - 1].to);
         }
     }
     sw_heap order = {0};

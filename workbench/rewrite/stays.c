@@ -26,16 +26,22 @@ static void sort_by_start(sw_stays *spans)
 /* Adds the part of a span that lies in a range, after the stays that its value has so far. */
 static void add_stay(sw_rewriter *r, const sw_stay *span, const sw_range *range)
 {
-    sw_stay stay = {SW_MAX(span->from, range->from), SW_MIN(span->to, range->to), span->value, span->reg,
-                    span->lanes & range->lanes, range->fresh && span->from <= range->from};
-    sw_stay *last = r->stays.count > r->first_stay[span->value] ? &r->stays.items[r->stays.count - 1] : NULL;
+    sw_stay stay = {SW_MAX(span->from, range->from),
+                    SW_MIN(span->to, range->to),
+                    span->value,
+                    span->reg,
+                    span->lanes & range->lanes,
+                    range->fresh && span->from <= range->from};
+    sw_stay *last =
+        r->stays.count > r->first_stay[span->value] ? &r->stays.items[r->stays.count - 1] : NULL;
     bool goes_on = last && last->to == stay.from && last->reg == stay.reg && !stay.fresh;
     if (goes_on && last->lanes == stay.lanes) {
         last->to = stay.to;
         return;
     }
     if (!goes_on && !stay.fresh)
-        stay.from += stay.from % 2; /* nothing can enter a register in the middle of an instruction */
+        stay.from +=
+            stay.from % 2; /* nothing can enter a register in the middle of an instruction */
     if (stay.from < stay.to && stay.lanes)
         SW_PUSH(r->arena, r->stays, stay);
 }
@@ -44,11 +50,13 @@ static sw_reg find_home(const sw_rewriter *r, sw_value value)
 {
     const sw_interval *interval = &r->liveness->intervals[value];
     const sw_stay *stays = r->stays.items + r->first_stay[value];
-    if (interval->range_count == 0 || r->stays.count - r->first_stay[value] != interval->range_count)
+    if (interval->range_count == 0 ||
+        r->stays.count - r->first_stay[value] != interval->range_count)
         return SW_NONE;
     for (uint32_t i = 0; i < interval->range_count; i++) {
         const sw_range *range = &interval->ranges[i];
-        if (stays[i].reg != stays[0].reg || stays[i].from != range->from || stays[i].to != range->to || stays[i].lanes != range->lanes)
+        if (stays[i].reg != stays[0].reg || stays[i].from != range->from ||
+            stays[i].to != range->to || stays[i].lanes != range->lanes)
             return SW_NONE;
     }
     return stays[0].reg;
@@ -89,7 +97,8 @@ static void remove_overlaps(sw_stays *spans)
 static bool names_a_value(const sw_rewriter *r, const sw_placement *placement)
 {
     if (placement->value >= r->function->values.count)
-        return sw_fail(r->error, "a placement names value %u, but there are only %u", placement->value, r->function->values.count);
+        return sw_fail(r->error, "a placement names value %u, but there are only %u",
+                       placement->value, r->function->values.count);
     if (placement->reg >= r->function->target->registers.count)
         return sw_fail(r->error, "%s is placed in register %u, which does not exist",
                        sw_value_name(r->function, placement->value).text, placement->reg);
@@ -104,7 +113,8 @@ static bool is_in_class(const sw_rewriter *r, const sw_placement *placement, uin
     size_t pair = (size_t)(cls - target->classes.items) * target->registers.count + placement->reg;
     if (!sw_has_bit(members, pair) && !sw_regs_contain(cls->regs, placement->reg))
         return sw_fail(r->error, "%s is placed in %s, which is not of its class, %s",
-                       sw_value_name(r->function, placement->value).text, sw_register_name(target, placement->reg), cls->name);
+                       sw_value_name(r->function, placement->value).text,
+                       sw_register_name(target, placement->reg), cls->name);
     sw_set_bit(members, pair);
     return true;
 }
@@ -123,7 +133,8 @@ bool sw_make_stays(sw_rewriter *r, const sw_answer *answer)
 {
     const sw_function *function = r->function;
     const sw_target *target = function->target;
-    uint64_t *members = sw_new_bits(r->arena, (size_t)target->classes.count * target->registers.count);
+    uint64_t *members =
+        sw_new_bits(r->arena, (size_t)target->classes.count * target->registers.count);
     sw_units used = sw_fixed_writes(r->problem);
     for (uint32_t p = 0; p < answer->placements.count; p++) {
         const sw_placement *placement = &answer->placements.items[p];
@@ -144,7 +155,9 @@ bool sw_make_stays(sw_rewriter *r, const sw_answer *answer)
         for (uint32_t i = of.first[value]; i < of.first[value + 1]; i++) {
             const sw_placement *placement = &answer->placements.items[of.items[i]];
             if (placement->from < placement->to)
-                SW_PUSH(r->arena, spans, (sw_stay){placement->from, placement->to, value, placement->reg, UINT16_MAX, false});
+                SW_PUSH(r->arena, spans,
+                        (sw_stay){placement->from, placement->to, value, placement->reg, UINT16_MAX,
+                                  false});
         }
         sort_by_start(&spans);
         remove_overlaps(&spans);
@@ -156,7 +169,8 @@ bool sw_make_stays(sw_rewriter *r, const sw_answer *answer)
 }
 
 /* Lists, in order, what the sorted changes leave of the old stays and what they put in. */
-static void overlay(sw_arena *arena, const sw_stay *old, uint32_t count, const sw_stays *changes, sw_stays *spans)
+static void overlay(sw_arena *arena, const sw_stay *old, uint32_t count, const sw_stays *changes,
+                    sw_stays *spans)
 {
     sw_point done = 0; /* the old stays are dealt with up to here */
     for (uint32_t c = 0, s = 0; c <= changes->count; c++) {
@@ -219,12 +233,14 @@ uint32_t sw_stay_after(const sw_rewriter *r, sw_value value, sw_point point)
 const sw_stay *sw_stay_at(const sw_rewriter *r, sw_value value, sw_point point)
 {
     uint32_t s = sw_stay_after(r, value, point);
-    return s < r->first_stay[value + 1] && r->stays.items[s].from <= point ? &r->stays.items[s] : NULL;
+    return s < r->first_stay[value + 1] && r->stays.items[s].from <= point ? &r->stays.items[s]
+                                                                           : NULL;
 }
 
 sw_sweep sw_new_sweep(const sw_rewriter *r)
 {
-    return (sw_sweep){.order = SW_GROUP_BY(r->arena, r->stays, from, 2 * r->function->instructions.count).items};
+    return (sw_sweep){
+        .order = SW_GROUP_BY(r->arena, r->stays, from, 2 * r->function->instructions.count).items};
 }
 
 void sw_expire(sw_sweep *sweep, sw_point now)

@@ -12,8 +12,10 @@
 #include <math.h>
 #include <spillway/cut.h>
 
-#define SIZE_BIAS 0.01 /* added to each store's frequency: of equal cuts, the one with fewer stores */
-#define LAST_RESORT 1e6 /* a place that the policy does not choose is used only if no other will do */
+#define SIZE_BIAS \
+    0.01 /* added to each store's frequency: of equal cuts, the one with fewer stores */
+#define LAST_RESORT \
+    1e6 /* a place that the policy does not choose is used only if no other will do */
 
 typedef struct run {
     sw_point from;
@@ -54,12 +56,14 @@ static void add_run(planner *p, sw_point from, uint32_t in)
     SW_PUSH(p->r->arena, p->runs, (run){from, in, SW_NONE, SW_NONE});
 }
 
-/* The node from which a link at `point` leaves a run: after the run's store, if that comes first. */
+/* The node from which a link at `point` leaves a run: after the run's store, if that comes first.
+ */
 static uint32_t leave_run(planner *p, run *from, sw_point point)
 {
     const sw_block *block = sw_block_of(p->function, from->from / 2);
     if (from->gap == SW_NONE)
-        for (from->gap = (from->from + 1) / 2; from->gap < block->end && sw_is_frozen(p->function, from->gap);)
+        for (from->gap = (from->from + 1) / 2;
+             from->gap < block->end && sw_is_frozen(p->function, from->gap);)
             from->gap++;
     bool at_top = sw_read_point(from->gap) == from->from;
     sw_point source = sw_read_point(from->gap) - !at_top;
@@ -67,9 +71,12 @@ static uint32_t leave_run(planner *p, run *from, sw_point point)
         return from->in;
     if (from->out == SW_NONE) {
         const sw_stay *stay = sw_stay_at(p->r, p->value, source);
-        sw_transfer store = {sw_place_before(from->gap, at_top ? SW_ARRIVED : SW_ARRIVING), p->value, stay->reg, SW_NONE, stay->lanes};
+        sw_transfer store = {sw_place_before(from->gap, at_top ? SW_ARRIVED : SW_ARRIVING),
+                             p->value, stay->reg, SW_NONE, stay->lanes};
         from->out = sw_add_nodes(&p->network, 1);
-        add_choice(p, from->in, from->out, store, price(p, at_top ? SW_STORE_BY_CUT : SW_STORE_AT_DEFINITION, block->frequency, 0));
+        add_choice(
+            p, from->in, from->out, store,
+            price(p, at_top ? SW_STORE_BY_CUT : SW_STORE_AT_DEFINITION, block->frequency, 0));
     }
     return from->out;
 }
@@ -89,14 +96,19 @@ static void find_runs(planner *p)
                 add_run(p, stay->from, SW_NONE);
         }
         for (;;) {
-            while (u < interval->use_count && (!interval->uses[u].writes || sw_write_point(interval->uses[u].instruction) < stay->from))
+            while (u < interval->use_count &&
+                   (!interval->uses[u].writes ||
+                    sw_write_point(interval->uses[u].instruction) < stay->from))
                 u++;
-            sw_point written = u < interval->use_count ? sw_write_point(interval->uses[u].instruction) : SW_NONE;
+            sw_point written =
+                u < interval->use_count ? sw_write_point(interval->uses[u].instruction) : SW_NONE;
             sw_point top = block < end ? sw_read_point(block->first) : SW_NONE;
             if (SW_MIN(written, top) >= stay->to)
                 break;
             if (written < top) {
-                bool undefined = (p->function->instructions.items[written / 2].traits & SW_UNDEFINES) && !interval->uses[u].tied;
+                bool undefined =
+                    (p->function->instructions.items[written / 2].traits & SW_UNDEFINES) &&
+                    !interval->uses[u].tied;
                 add_run(p, written, undefined ? SW_NONE : SW_SOURCE);
                 u++;
             } else {
@@ -144,13 +156,16 @@ static bool store_value(planner *p, const uint32_t *links, uint32_t count)
 {
     sw_rewriter *r = p->r;
     p->runs.count = p->choices.count = 0;
-    p->spill_cost = sw_edit_cost(&r->problem->weights, sw_class_of(p->function, p->value), SW_EDIT_SPILL);
+    p->spill_cost =
+        sw_edit_cost(&r->problem->weights, sw_class_of(p->function, p->value), SW_EDIT_SPILL);
     sw_clear_network(&p->network);
     find_runs(p);
     for (uint32_t l = 0; l < count; l++)
         add_link(p, &r->links.items[links[l]]);
     if (isinf(sw_minimum_cut(&p->network)))
-        return sw_fail(r->error, "%s must pass through memory, but no store can go between its definition and an unsplittable edge",
+        return sw_fail(r->error,
+                       "%s must pass through memory, but no store can go between its definition "
+                       "and an unsplittable edge",
                        sw_value_name(p->function, p->value).text);
     for (uint32_t c = 0; c < p->choices.count; c++) {
         const choice *cut = &p->choices.items[c];

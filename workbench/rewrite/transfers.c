@@ -19,7 +19,8 @@ static location location_of(const sw_stay *stay)
     return stay ? (location){stay->reg, stay->lanes} : (location){SW_NONE, 0};
 }
 
-static void add_transfer(sw_rewriter *r, uint32_t place, sw_value value, sw_reg from, sw_reg to, sw_lanes lanes)
+static void add_transfer(sw_rewriter *r, uint32_t place, sw_value value, sw_reg from, sw_reg to,
+                         sw_lanes lanes)
 {
     if (from != to && lanes)
         SW_PUSH(r->arena, r->transfers, (sw_transfer){place, value, from, to, lanes});
@@ -27,14 +28,16 @@ static void add_transfer(sw_rewriter *r, uint32_t place, sw_value value, sw_reg 
 
 /* Adds the move or reload that carries the `live` lanes of a value across a place. Returns whether
  * they must be in memory afterwards, because some are left behind or have to come from there. */
-static bool carry(sw_rewriter *r, uint32_t place, sw_value value, location from, location to, sw_lanes live)
+static bool carry(sw_rewriter *r, uint32_t place, sw_value value, location from, location to,
+                  sw_lanes live)
 {
     sw_lanes wanted = to.lanes & live;
     add_transfer(r, place, value, wanted & ~from.lanes ? SW_NONE : from.reg, to.reg, wanted);
     return (live & ~(from.lanes & to.lanes)) != 0;
 }
 
-static void add_link(sw_rewriter *r, uint32_t place, const sw_stay *stay, sw_lanes live, sw_point at, uint32_t edge, bool to_memory)
+static void add_link(sw_rewriter *r, uint32_t place, const sw_stay *stay, sw_lanes live,
+                     sw_point at, uint32_t edge, bool to_memory)
 {
     sw_transfer store = {place, stay->value, stay->reg, SW_NONE, stay->lanes & live};
     if (!sw_is_recomputed(r, stay->value))
@@ -42,12 +45,14 @@ static void add_link(sw_rewriter *r, uint32_t place, const sw_stay *stay, sw_lan
 }
 
 /* The lanes whose contents last from the point before `point` to it, within one block. */
-static sw_lanes lasting_lanes(const sw_rewriter *r, const sw_interval *interval, uint32_t *range, sw_point point)
+static sw_lanes lasting_lanes(const sw_rewriter *r, const sw_interval *interval, uint32_t *range,
+                              sw_point point)
 {
     while (*range < interval->range_count && interval->ranges[*range].to <= point)
         ++*range;
     const sw_range *after = &interval->ranges[*range];
-    if (*range == interval->range_count || after->from > point || sw_starts_block(r->function, point))
+    if (*range == interval->range_count || after->from > point ||
+        sw_starts_block(r->function, point))
         return 0;
     if (after->from < point)
         return after->lanes;
@@ -55,12 +60,14 @@ static sw_lanes lasting_lanes(const sw_rewriter *r, const sw_interval *interval,
 }
 
 /* `before` ends at `point` and `after` starts there; one of them may be NULL. */
-static void pass_point(sw_rewriter *r, sw_value value, const sw_stay *before, const sw_stay *after, sw_point point, sw_lanes live)
+static void pass_point(sw_rewriter *r, sw_value value, const sw_stay *before, const sw_stay *after,
+                       sw_point point, sw_lanes live)
 {
     /* A value that gives up its register to a result is stored just before that instruction. */
     uint32_t place = sw_place_before(point / 2, point % 2 ? SW_ARRIVED : SW_ARRIVING);
     if (live && carry(r, place, value, location_of(before), location_of(after), live) && before)
-        add_link(r, sw_is_frozen(r->function, point / 2) ? SW_NONE : place, before, live, point - 1, SW_NONE, true);
+        add_link(r, sw_is_frozen(r->function, point / 2) ? SW_NONE : place, before, live, point - 1,
+                 SW_NONE, true);
 }
 
 static void transfer_within_blocks(sw_rewriter *r, sw_value value)
@@ -70,7 +77,8 @@ static void transfer_within_blocks(sw_rewriter *r, sw_value value)
     for (uint32_t s = first; s < end; s++) {
         const sw_stay *stay = &r->stays.items[s];
         if (!stay->fresh && (s == first || stay[-1].to < stay->from))
-            pass_point(r, value, NULL, stay, stay->from, lasting_lanes(r, interval, &range, stay->from));
+            pass_point(r, value, NULL, stay, stay->from,
+                       lasting_lanes(r, interval, &range, stay->from));
         const sw_stay *next = s + 1 < end && stay[1].from == stay->to ? &stay[1] : NULL;
         pass_point(r, value, stay, next, stay->to, lasting_lanes(r, interval, &range, stay->to));
     }
@@ -78,7 +86,8 @@ static void transfer_within_blocks(sw_rewriter *r, sw_value value)
 
 static sw_lanes lanes_needed(const sw_rewriter *r, const sw_live *live)
 {
-    return sw_is_divisible(r->function, live->value) ? live->lanes : sw_class_of(r->function, live->value)->lanes;
+    return sw_is_divisible(r->function, live->value) ? live->lanes
+                                                     : sw_class_of(r->function, live->value)->lanes;
 }
 
 static bool is_rigid(const sw_function *function, const sw_edge *edge)
@@ -88,7 +97,8 @@ static bool is_rigid(const sw_function *function, const sw_edge *edge)
 
 /* The register in which all rigid edges into a block leave a value, or SW_NONE. It is no use if
  * the block wants the value in memory, unless it was written too late to be stored. */
-static sw_reg agreed_register(const sw_rewriter *r, const sw_block *block, const sw_live *live, bool wanted)
+static sw_reg agreed_register(const sw_rewriter *r, const sw_block *block, const sw_live *live,
+                              bool wanted)
 {
     sw_reg agreed = SW_NONE;
     const sw_interval *interval = &r->liveness->intervals[live->value];
@@ -100,7 +110,9 @@ static sw_reg agreed_register(const sw_rewriter *r, const sw_block *block, const
         if (!stay || (live->lanes & ~stay->lanes) || (agreed != SW_NONE && agreed != stay->reg))
             return SW_NONE;
         agreed = stay->reg;
-        uint32_t u = sw_use_after(interval, SW_MIN(edge->instruction, r->function->blocks.items[edge->from].first_branch));
+        uint32_t u =
+            sw_use_after(interval, SW_MIN(edge->instruction,
+                                          r->function->blocks.items[edge->from].first_branch));
         for (; u < interval->use_count && interval->uses[u].instruction <= edge->instruction; u++)
             wanted |= interval->uses[u].writes;
     }
@@ -126,14 +138,16 @@ static void arrange_rigid_arrivals(sw_rewriter *r, uint32_t b, const sw_reg *ent
     for (uint32_t l = liveness->first_live_in[b]; l < liveness->first_live_in[b + 1]; l++) {
         const sw_live *live = &liveness->live_in[l];
         if (r->arrival[l] != entry[l] && r->arrival[l] != SW_NONE) {
-            sw_units units = sw_lane_units(r->function->target, r->arrival[l], lanes_needed(r, live));
+            sw_units units =
+                sw_lane_units(r->function->target, r->arrival[l], lanes_needed(r, live));
             if (sw_units_meet(&units, &claimed))
                 r->arrival[l] = SW_NONE;
             else
                 sw_units_add(&claimed, &units);
         }
         if (entry[l] != SW_NONE || !sw_is_recomputed(r, live->value))
-            add_transfer(r, sw_place_before(block->first, SW_ARRIVING), live->value, r->arrival[l], entry[l], lanes_needed(r, live));
+            add_transfer(r, sw_place_before(block->first, SW_ARRIVING), live->value, r->arrival[l],
+                         entry[l], lanes_needed(r, live));
     }
 }
 
@@ -150,7 +164,8 @@ static bool has_rigid_edge(const sw_function *function, const sw_block *block)
 static const sw_reg *find_arrivals(sw_rewriter *r)
 {
     const sw_liveness *liveness = r->liveness;
-    uint32_t count = liveness->first_live_in[r->function->blocks.count], *cursors = sw_new_cursors(r);
+    uint32_t count = liveness->first_live_in[r->function->blocks.count],
+             *cursors = sw_new_cursors(r);
     sw_reg *entry = SW_NEW_RAW(r->arena, sw_reg, count);
     r->arrival = SW_NEW_RAW(r->arena, sw_reg, count);
     for (uint32_t b = 0; b < r->function->blocks.count; b++) {
@@ -158,9 +173,12 @@ static const sw_reg *find_arrivals(sw_rewriter *r)
         for (uint32_t l = liveness->first_live_in[b]; l < liveness->first_live_in[b + 1]; l++) {
             const sw_live *live = &liveness->live_in[l];
             sw_reg reg = r->home[live->value];
-            const sw_stay *stay = reg == SW_NONE ? sw_advance_stay(r, cursors, live->value, sw_read_point(block->first)) : NULL;
+            const sw_stay *stay = reg == SW_NONE ? sw_advance_stay(r, cursors, live->value,
+                                                                   sw_read_point(block->first))
+                                                 : NULL;
             if (stay && (live->lanes & ~stay->lanes))
-                add_transfer(r, sw_place_before(block->first, SW_ARRIVING), live->value, SW_NONE, stay->reg, stay->lanes);
+                add_transfer(r, sw_place_before(block->first, SW_ARRIVING), live->value, SW_NONE,
+                             stay->reg, stay->lanes);
             else if (stay)
                 reg = stay->reg;
             r->arrival[l] = entry[l] = reg;
@@ -188,7 +206,8 @@ static void transfer_along_edge(sw_rewriter *r, uint32_t e, const sw_reg *entry,
     const sw_liveness *liveness = r->liveness;
     const sw_edge *edge = &r->function->edges.items[e];
     uint32_t place = place_of_edge(r->function, e);
-    for (uint32_t l = liveness->first_live_in[edge->to]; l < liveness->first_live_in[edge->to + 1]; l++) {
+    for (uint32_t l = liveness->first_live_in[edge->to]; l < liveness->first_live_in[edge->to + 1];
+         l++) {
         sw_value value = liveness->live_in[l].value;
         if (r->home[value] != SW_NONE)
             continue;
@@ -199,7 +218,8 @@ static void transfer_along_edge(sw_rewriter *r, uint32_t e, const sw_reg *entry,
         location to = {r->arrival[l], r->arrival[l] == SW_NONE ? 0 : live};
         bool to_memory = carry(r, place, value, location_of(stay), to, live);
         if (stay && (to_memory || entry[l] != SW_NONE))
-            add_link(r, edge->exclusive ? SW_NONE : place, stay, live, sw_write_point(edge->instruction) - edge->exceptional, e, to_memory);
+            add_link(r, edge->exclusive ? SW_NONE : place, stay, live,
+                     sw_write_point(edge->instruction) - edge->exceptional, e, to_memory);
     }
 }
 

@@ -1,0 +1,248 @@
+/* Local allocation, as a JIT does it (Best, 1955; Belady, 1966).
+ *
+ * One pass through each block, which starts and ends with every value in memory. An operand that
+ * is not in a register takes a free one, or else that of the value whose next use is furthest away.
+ * O(operands), and O(registers) for each eviction.
+ *
+ * Unlike Belady's pages, registers overlap, and some are spoken for: a value takes a register only
+ * if no real register or call needs it before the value's next use, or else for that use alone.
+ */
+#include "scan.h"
+
+enum { LOOKAHEAD = 64 }; /* points: how far past the next use it tries to keep one register */
+
+typedef struct residence {
+    sw_point from, to; /* `to` is the end of its latest use, and 0 while it is in memory */
+    uint32_t next_use; /* among the value's uses */
+} residence;
+
+typedef struct local {
+    sw_scan scan;
+    residence *of; /* by value */
+    sw_value holder[SW_MAX_UNITS];
+    sw_units occupied;
+    const sw_block *block;
+} local;
+
+/* NULL if there is none in this block, or if it does not want the present contents. */
+static const sw_use *next_read(const local *l, sw_value value)
+{
+    const sw_interval *interval = &l->scan.liveness->intervals[value];
+    const sw_use *use = &interval->uses[l->of[value].next_use];
+    return l->of[value].next_use < interval->use_count && use->instruction < l->block->end &&
+                   use->reads
+               ? use
+               : NULL;
+}
+
+static void release(local *l, sw_value value)
+{
+    residence *stay = &l->of[value];
+    sw_place(l->scan.answer, value, l->scan.latest[value], stay->from, stay->to);
+    sw_units_remove(&l->occupied, sw_units_of(l->scan.target, l->scan.latest[value]));
+    SW_LIST(l->scan.problem, value, NULL);
+    stay->to = 0;
+}
+
+static void add_blocked(const local *l, sw_point from, sw_point to, sw_units *blocked)
+{
+    sw_add_blocked(l->scan.liveness, (sw_range){from, to, 0, true}, blocked);
+}
+
+/* The soonest that any value in a register is needed; `now` if it cannot be had. */
+static uint32_t next_need(const local *l, sw_reg reg, sw_point now)
+{
+    const sw_register *info = &l->scan.target->registers.items[reg];
+    uint32_t soonest = SW_NONE;
+    for (uint32_t lane = 0; lane < info->lane_count; lane++) {
+        if (!sw_has_bit(l->occupied.words, info->unit[lane]))
+            continue;
+        sw_value value = l->holder[info->unit[lane]];
+        const sw_use *use = next_read(l, value);
+        soonest = SW_MIN(soonest, l->of[value].to > now || !use ? now / 2 : use->instruction);
+    }
+    return soonest;
+}
+
+static sw_reg evict_furthest(local *l, sw_value value, sw_point now, const sw_units *blocked)
+{
+    sw_regs choices = sw_choices(l->scan.problem, value);
+    sw_reg best = SW_NONE;
+    uint32_t furthest = now / 2;
+    for (uint32_t c = 0; c < choices.count; c++) {
+        uint32_t need = sw_units_meet(sw_units_of(l->scan.target, choices.items[c]), blocked)
+                            ? 0
+                            : next_need(l, choices.items[c], now);
+        if (need > furthest) {
+            furthest = need;
+            best = choices.items[c];
+        }
+    }
+    for (uint32_t lane = 0;
+         best != SW_NONE && lane < l->scan.target->registers.items[best].lane_count; lane++) {
+        uint32_t unit = l->scan.target->registers.items[best].unit[lane];
+        if (!sw_has_bit(l->occupied.words, unit))
+            continue;
+        sw_value victim = l->holder[unit];
+        sw_point needed = sw_read_point(next_read(l, victim)->instruction);
+        SW_DECIDE(
+            l->scan.problem, sw_scanned(now, sw_placed(victim, SW_NONE, l->of[victim].to, needed)),
+            "%s needs a register, and this value's next use is the furthest, at instruction %u",
+            sw_value_name(l->scan.function, value).text, needed / 2);
+        release(l, victim);
+    }
+    return best;
+}
+
+static sw_reg pick_free(const local *l, sw_value value, const sw_units *blocked, const char **why)
+{
+    sw_units busy = l->occupied;
+    sw_units_add(&busy, blocked);
+    return sw_pick_register(&l->scan, value, l->of[value].next_use - 1, &busy, why);
+}
+
+/* The end of the reads that follow the next one closely. */
+static sw_point end_of_burst(const local *l, sw_value value, const sw_use *next)
+{
+    const sw_interval *interval = &l->scan.liveness->intervals[value];
+    uint32_t limit = SW_MIN(l->block->end, next->instruction + LOOKAHEAD / 2);
+    while (next + 1 < interval->uses + interval->use_count && next[1].reads &&
+           next[1].instruction < limit)
+        next++;
+    return sw_read_point(next->instruction) + 1;
+}
+
+/* Tries for a register that lasts through the next few uses, then the next, then this one alone. */
+static sw_reg find_register(local *l, sw_value value, sw_point from, sw_point to, const char **why)
+{
+    const sw_use *next =
+        to % 2 == 0 || !l->scan.liveness->intervals[value].uses[l->of[value].next_use - 1].writes
+            ? next_read(l, value)
+            : NULL;
+    sw_units now = {{0}};
+    add_blocked(l, from, to, &now);
+    sw_reg reg = SW_NONE;
+    if (next) {
+        sw_units soon = now, later;
+        sw_point reached = sw_read_point(next->instruction) + 1, end = end_of_burst(l, value, next);
+        sw_add_blocked(l->scan.liveness, (sw_range){to, reached, 0, false}, &soon);
+        later = soon;
+        if (reached < end)
+            sw_add_blocked(l->scan.liveness, (sw_range){reached, end, 0, false}, &later);
+        if ((reg = pick_free(l, value, &later, why)) == SW_NONE && reached < end)
+            reg = pick_free(l, value, &soon, why);
+    }
+    if (reg == SW_NONE && (reg = pick_free(l, value, &now, why)) == SW_NONE) {
+        reg = evict_furthest(l, value, from, &now);
+        *why = "the eviction made room there";
+    }
+    return reg;
+}
+
+/* Where no register can be had, the operand is left to the rewriter, which can move others. */
+static void load(local *l, sw_value value, sw_point from, sw_point to)
+{
+    const char *why;
+    sw_reg reg = find_register(l, value, from, to, &why);
+    if (reg == SW_NONE)
+        return;
+    const sw_register *info = &l->scan.target->registers.items[reg];
+    for (uint32_t lane = 0; lane < info->lane_count; lane++)
+        l->holder[info->unit[lane]] = value;
+    sw_units_add(&l->occupied, &info->units);
+    sw_take_register(&l->scan, value, reg);
+    l->of[value].from = from;
+    l->of[value].to = to;
+    SW_DECIDE(l->scan.problem,
+              sw_scanned(from, sw_placed(value, reg, from, sw_read_point(l->block->end))),
+              "%s is free, and %s", info->name, why);
+    SW_LIST(l->scan.problem, value, "in registers");
+}
+
+/* After a use, a value keeps its register only if it is read again before the register is needed.
+ */
+static void keep_or_release(local *l, sw_value value, bool rewritten)
+{
+    const sw_use *next = rewritten ? NULL : next_read(l, value);
+    sw_point from = l->of[value].to;
+    sw_units blocked = {{0}};
+    if (next)
+        sw_add_blocked(
+            l->scan.liveness,
+            (sw_range){from, sw_read_point(next->instruction) + 1 + next->tied, 0, false},
+            &blocked);
+    if (next && !sw_units_meet(&blocked, sw_units_of(l->scan.target, l->scan.latest[value])))
+        return;
+    if (l->scan.problem->trace && !rewritten &&
+        sw_is_live_at(&l->scan.liveness->intervals[value], from))
+        SW_DECIDE(
+            l->scan.problem,
+            sw_scanned(from - 1, sw_placed(value, SW_NONE, from, sw_read_point(l->block->end))),
+            "%s",
+            next ? "a call or a real register takes its register before its next use"
+                 : "this block does not read it again");
+    release(l, value);
+}
+
+typedef struct operand_use {
+    sw_value value;
+    sw_use use;
+} operand_use;
+
+/* Takes the uses of an instruction off their values' lists. */
+static uint32_t collect_uses(local *l, uint32_t i, operand_use *uses)
+{
+    const sw_operand *operand = sw_operands_of(l->scan.function, i);
+    uint32_t count = 0;
+    for (uint32_t k = l->scan.function->instructions.items[i].operand_count; k > 0;
+         k--, operand++) {
+        if (operand->fixed)
+            continue;
+        const sw_interval *interval = &l->scan.liveness->intervals[operand->id];
+        residence *stay = &l->of[operand->id];
+        if (stay->next_use == interval->use_count ||
+            interval->uses[stay->next_use].instruction != i)
+            continue;
+        sw_use use = interval->uses[stay->next_use++];
+        if (stay->to)
+            stay->to = sw_write_point(i) + use.tied;
+        uses[count++] = (operand_use){operand->id, use};
+    }
+    return count;
+}
+
+static void allocate_instruction(local *l, uint32_t i)
+{
+    operand_use uses[SW_MAX_OPERANDS];
+    uint32_t count = collect_uses(l, i, uses);
+    sw_point reading = sw_read_point(i), writing = sw_write_point(i);
+    for (uint32_t k = 0; k < count; k++)
+        if ((uses[k].use.reads || uses[k].use.early) && !l->of[uses[k].value].to)
+            load(l, uses[k].value, reading, writing + (uses[k].use.tied || uses[k].use.early));
+    for (uint32_t k = 0; k < count; k++)
+        if (l->of[uses[k].value].to == writing)
+            keep_or_release(l, uses[k].value, uses[k].use.writes);
+    for (uint32_t k = 0; k < count; k++)
+        if (uses[k].use.writes && !uses[k].use.tied && !uses[k].use.early)
+            load(l, uses[k].value, writing, writing + 1);
+    for (uint32_t k = 0; k < count; k++)
+        if (l->of[uses[k].value].to == writing + 1)
+            keep_or_release(l, uses[k].value, false);
+}
+
+static bool allocate(const sw_problem *problem, sw_answer *answer)
+{
+    const sw_function *function = problem->function;
+    local l = {.scan = sw_start_scan(problem, answer),
+               .of = SW_NEW(problem->arena, residence, function->values.count)};
+    for (uint32_t b = 0; b < function->blocks.count; b++) {
+        l.block = &function->blocks.items[b];
+        for (uint32_t i = l.block->first; i < l.block->end; i++)
+            allocate_instruction(&l, i);
+    }
+    return true;
+}
+
+const sw_allocator sw_allocator_local = {
+    SW_PLUGIN_VERSION, "local", "one pass a block, evicting the furthest next use, as a JIT does",
+    NULL, allocate};

@@ -1,0 +1,114 @@
+/* Split positions and spill weights for `linear`, both from the loops and the frequencies. */
+#include "positions.h"
+
+#define COLD_SHARE 0.25 /* a block is cold beside one that runs four times as often */
+#define NEARBY 4.0      /* added to distances, so that the nearest use does not outweigh all else */
+
+sw_positions sw_find_positions(const sw_problem *problem)
+{
+    const sw_loops *loops = sw_loops_of(problem);
+    sw_positions positions = {problem, loops, SW_NEW(problem->arena, sw_range, loops->all.count)};
+    for (uint32_t loop = 0; loop < loops->all.count; loop++)
+        positions.extents[loop].from = SW_NONE;
+    for (uint32_t b = 0; b < problem->function->blocks.count; b++) {
+        const sw_block *block = &problem->function->blocks.items[b];
+        if (loops->loop_of[b] == SW_NONE)
+            continue;
+        sw_range *extent = &positions.extents[loops->loop_of[b]];
+        extent->from = SW_MIN(extent->from, sw_read_point(block->first));
+        extent->to = sw_read_point(block->end);
+    }
+    for (uint32_t loop = loops->all.count; loop-- > 0;) {
+        if (loops->all.items[loop].parent == SW_NONE)
+            continue;
+        sw_range *outer = &positions.extents[loops->all.items[loop].parent];
+        outer->from = SW_MIN(outer->from, positions.extents[loop].from);
+        outer->to = SW_MAX(outer->to, positions.extents[loop].to);
+    }
+    return positions;
+}
+
+static uint32_t loop_at(const sw_positions *positions, sw_point point)
+{
+    return positions->loops
+        ->loop_of[positions->problem->function->instructions.items[point / 2].block];
+}
+
+sw_point sw_split_position(const sw_positions *positions, sw_point after, sw_point latest)
+{
+    const sw_instruction *code = positions->problem->function->instructions.items;
+    sw_point best = latest;
+    for (uint32_t loop = loop_at(positions, latest);
+         loop != SW_NONE && positions->extents[loop].from > after;
+         loop = positions->loops->all.items[loop].parent)
+        best = positions->extents[loop].from;
+    while (best > after + 2 && (code[best / 2].traits & (SW_NO_EDITS | SW_EXCLUSIVE)))
+        best = sw_read_point(best / 2 - 1);
+    return best;
+}
+
+/* The first use that needs a register after `now`, or NULL. */
+static const sw_use *use_after(const sw_interval *interval, sw_point now)
+{
+    uint32_t u = sw_use_after(interval, now / 2);
+    if (u < interval->use_count && sw_use_start(interval->uses[u]) <= now &&
+        (now % 2 || !interval->uses[u].writes))
+        u++;
+    return u < interval->use_count ? &interval->uses[u] : NULL;
+}
+
+sw_point sw_reload_position(const sw_positions *positions, sw_value value, sw_point now)
+{
+    const sw_function *function = positions->problem->function;
+    const sw_interval *interval = sw_interval_of(positions->problem, value);
+    const sw_use *use = use_after(interval, now);
+    if (!use)
+        return SW_NONE;
+    if (!use->reads || sw_use_start(*use) <= now)
+        return SW_MAX(sw_use_start(*use), now + 1);
+    /* If only a cold block put it in memory, returning to the same register at that block's end
+     * leaves the hot path around the block untouched. */
+    const sw_block *here = sw_block_of(function, now / 2),
+                   *there = sw_block_of(function, use->instruction);
+    if (here->frequency < COLD_SHARE * there->frequency && sw_read_point(here->end) > now &&
+        loop_at(positions, now) == loop_at(positions, sw_use_start(*use)) && here < there)
+        return sw_read_point(here->end);
+    return sw_split_position(positions, now, sw_use_start(*use));
+}
+
+static double reload_cost(const sw_problem *problem, sw_value value)
+{
+    uint32_t recompute = sw_interval_of(problem, value)->recompute;
+    if (recompute != SW_NONE)
+        return sw_recompute_cost(&problem->weights,
+                                 &problem->function->instructions.items[recompute]);
+    return sw_edit_cost(&problem->weights, sw_class_of(problem->function, value), SW_EDIT_RELOAD);
+}
+
+/* The next use in the block order may not be the next to run: one above `now` in a loop around it
+ * comes first, unless there is another below in that loop. */
+double sw_register_worth(const sw_positions *positions, sw_value value, sw_point now)
+{
+    const sw_function *function = positions->problem->function;
+    const sw_interval *interval = sw_interval_of(positions->problem, value);
+    uint32_t u = sw_use_after(interval, now / 2 + now % 2);
+    const sw_use *next = u < interval->use_count ? &interval->uses[u] : NULL;
+    sw_point before = u > 0 ? sw_read_point(interval->uses[u - 1].instruction) : 0;
+    double here = sw_block_of(function, now / 2)->frequency, worth = 0;
+    if (next) {
+        double there = sw_block_of(function, next->instruction)->frequency;
+        uint32_t distance = next->instruction - now / 2;
+        worth = (next->reads ? 1 : COLD_SHARE) * SW_MIN(here, there) / (distance + NEARBY);
+    }
+    for (uint32_t loop = loop_at(positions, now); loop != SW_NONE && u > 0;
+         loop = positions->loops->all.items[loop].parent) {
+        sw_range extent = positions->extents[loop];
+        if (before < extent.from || !sw_is_live_at(interval, extent.from))
+            continue;
+        double around = function->blocks.items[positions->loops->all.items[loop].header].frequency;
+        uint32_t distance = (extent.to - now + before - extent.from) / 2;
+        worth = SW_MAX(worth, SW_MIN(here, around) / (distance + NEARBY));
+        break;
+    }
+    return worth * reload_cost(positions->problem, value);
+}

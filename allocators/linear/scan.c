@@ -1,0 +1,87 @@
+/* Choosing among free registers, by hints from copies and by the price of saving. */
+#include "scan.h"
+
+enum { HINT_USES = 4 }; /* how many uses ahead to look for a copy */
+
+static void find_unsaved(sw_scan *scan)
+{
+    sw_regs callee_saved = scan->function->convention.callee_saved;
+    scan->unsaved = (sw_units){{0}};
+    for (uint32_t i = 0; i < callee_saved.count; i++)
+        if (!sw_units_meet(sw_units_of(scan->target, callee_saved.items[i]), &scan->used))
+            sw_units_add(&scan->unsaved, sw_units_of(scan->target, callee_saved.items[i]));
+}
+
+sw_scan sw_start_scan(const sw_problem *problem, sw_answer *answer)
+{
+    sw_scan scan = {
+        .problem = problem,
+        .function = problem->function,
+        .target = problem->target,
+        .liveness = sw_liveness_of(problem),
+        .answer = answer,
+        .latest = sw_alloc_none(problem->arena, problem->function->values.count),
+        .used = sw_fixed_writes(problem),
+    };
+    find_unsaved(&scan);
+    SW_RESERVE(answer->arena, answer->placements, 2 * problem->function->values.count);
+    return scan;
+}
+
+/* The register of `value` that would empty the copy at an instruction, as far as is known. */
+static sw_reg copy_hint(const sw_scan *scan, sw_value value, uint32_t instruction)
+{
+    if (!(scan->function->instructions.items[instruction].traits & SW_COPY))
+        return SW_NONE;
+    const sw_operand *ends = sw_operands_of(scan->function, instruction);
+    bool is_result = !ends[0].fixed && ends[0].id == value;
+    const sw_operand *own = &ends[!is_result], *other = &ends[is_result];
+    sw_reg reg = other->fixed ? other->id : scan->latest[other->id];
+    if (reg == SW_NONE)
+        return SW_NONE;
+    return sw_register_around(scan->problem, value, own->sub,
+                              sw_sub_register(scan->target, reg, other->sub));
+}
+
+static bool is_free(const sw_scan *scan, sw_reg reg, const sw_units *busy)
+{
+    return reg != SW_NONE && !sw_units_meet(sw_units_of(scan->target, reg), busy);
+}
+
+static sw_reg first_free(const sw_scan *scan, sw_regs choices, const sw_units *busy)
+{
+    for (uint32_t i = 0; i < choices.count; i++)
+        if (!sw_units_meet(sw_units_of(scan->target, choices.items[i]), busy))
+            return choices.items[i];
+    return SW_NONE;
+}
+
+sw_reg sw_pick_register(const sw_scan *scan, sw_value value, uint32_t use, const sw_units *busy,
+                        const char **why)
+{
+    *why = "it was there before";
+    if (is_free(scan, scan->latest[value], busy))
+        return scan->latest[value];
+    const sw_interval *interval = &scan->liveness->intervals[value];
+    *why = "it makes a copy empty";
+    for (uint32_t u = use; u < interval->use_count && u < use + HINT_USES; u++) {
+        sw_reg hint = copy_hint(scan, value, interval->uses[u].instruction);
+        if (is_free(scan, hint, busy))
+            return hint;
+    }
+    sw_regs choices = sw_choices(scan->problem, value);
+    sw_units costly = *busy;
+    sw_units_add(&costly, &scan->unsaved);
+    sw_reg reg = first_free(scan, choices, &costly);
+    *why = reg != SW_NONE ? "it is the first that costs no save" : "all others cost a save too";
+    return reg != SW_NONE ? reg : first_free(scan, choices, busy);
+}
+
+void sw_take_register(sw_scan *scan, sw_value value, sw_reg reg)
+{
+    const sw_units *units = sw_units_of(scan->target, reg);
+    scan->latest[value] = reg;
+    sw_units_add(&scan->used, units);
+    if (sw_units_meet(units, &scan->unsaved))
+        find_unsaved(scan);
+}

@@ -1,0 +1,34 @@
+/* What the linear allocators share: choosing among free registers. */
+#ifndef SPILLWAY_SCAN_H
+#define SPILLWAY_SCAN_H
+
+#include <spillway/allocator.h>
+
+typedef struct sw_scan {
+    const sw_problem *problem;
+    const sw_function *function;
+    const sw_target *target;
+    const sw_liveness *liveness;
+    sw_answer *answer;
+    sw_reg *latest;   /* by value: the register that it was given last, or SW_NONE */
+    sw_units used;    /* written so far */
+    sw_units unsaved; /* callee-saved registers that are not */
+} sw_scan;
+
+sw_scan sw_start_scan(const sw_problem *problem, sw_answer *answer);
+
+/* A register of `value` outside `busy`, or SW_NONE. Best is the one that it had before; then one
+ * that empties a copy at or soon after its use number `use`; then one that needs no further save.
+ * `*why` says which of these it is. */
+sw_reg sw_pick_register(const sw_scan *scan, sw_value value, uint32_t use, const sw_units *busy,
+                        const char **why);
+void sw_take_register(sw_scan *scan, sw_value value, sw_reg reg);
+
+/* A decision made with the scan standing at `at`. */
+static inline sw_decision sw_scanned(sw_point at, sw_decision decision)
+{
+    decision.at = at;
+    return decision;
+}
+
+#endif
