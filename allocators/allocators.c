@@ -3,6 +3,9 @@
 
 const sw_allocator *const sw_builtin_allocators[] = {
     /* Linear scan */
+    &sw_allocator_local,
+    &sw_allocator_poletto,
+    &sw_allocator_linear,
 
     /* Graph colouring */
 

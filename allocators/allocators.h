@@ -8,6 +8,7 @@
 extern const sw_allocator *const sw_builtin_allocators[];
 
 /* linear/ */
+extern const sw_allocator sw_allocator_local, sw_allocator_poletto, sw_allocator_linear;
 
 /* coloring/ */
 
