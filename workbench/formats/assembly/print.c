@@ -2,8 +2,8 @@
  * `bytes` counts: an edge with edits becomes a block of its own, which ends in a jump. */
 #include "assembly.h"
 
-#include "assembly_template.h"
 #include "frame.h"
+#include "template.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "assembly_template.h"
+#include "template.h"
 
 #include "assembly.h"
 

@@ -1,0 +1,434 @@
+/* From statements to a function, with the copies that the convention asks for: arguments and
+ * results pass through its registers. */
+#include "reader.h"
+
+#include <spillway/flow.h>
+
+#include "spelling.h"
+#include "template.h"
+
+#include <string.h>
+
+typedef struct mention {
+    sw_position first; /* has no line until the value is mentioned */
+    bool read_first, written;
+} mention;
+
+typedef struct builder {
+    sw_reader *reader;
+    sw_function *function;
+    sw_position at;                  /* of the statement being built */
+    SW_ARRAY(sw_position) positions; /* by instruction */
+    mention *mentions;               /* by name */
+    /* What the text does with real registers tells what its own calls and returns pass. */
+    sw_units read, written, written_since_call;
+} builder;
+
+static sw_class_id class_of(const builder *b, uint32_t name)
+{
+    return (sw_class_id)__builtin_ctzll(b->reader->names.items[name].classes);
+}
+
+static sw_value add_value(builder *b, const char *name, bool temporary, sw_class_id cls)
+{
+    sw_reader *reader = b->reader;
+    const char *unique = name;
+    for (uint32_t n = 0; temporary; n = n ? n + 1 : b->function->values.count + 1) {
+        unique =
+            n ? sw_format(reader->arena, "%s'%u", name, n) : sw_format(reader->arena, "%s'", name);
+        temporary = sw_names_get(&reader->name_index, unique, strlen(unique)) != SW_NONE;
+    }
+    sw_names_put(reader->arena, &reader->name_index, unique, 0);
+    return sw_add_value(b->function, unique, cls);
+}
+
+static sw_operand operand_of(builder *b, const sw_term *term)
+{
+    if (term->fixed)
+        return sw_fixed_operand(term->id, SW_READ);
+    sw_text_name *name = &b->reader->names.items[term->id];
+    if (name->value == SW_NONE)
+        name->value = add_value(b, name->text, name->temporary, class_of(b, term->id));
+    return (sw_operand){.id = name->value, .sub = term->sub};
+}
+
+static void add_instruction(builder *b, uint32_t form, const sw_operand *operands,
+                            const sw_literal *literals)
+{
+    sw_instruction *instruction = sw_add_instruction(b->function, form, operands, literals);
+    const sw_form *row = &b->reader->target->forms.items[form];
+    for (uint32_t k = 0; k < row->field_count; literals += literals && !row->fields[k].role, k++) {
+        const sw_literal_rule *rule = &row->fields[k].rule;
+        if (literals && !row->fields[k].role && sw_is_extended(rule, literals))
+            instruction->size += (uint16_t)b->reader->target->dialect.extender_bytes;
+    }
+    SW_PUSH(b->reader->arena, b->positions, b->at);
+}
+
+static void add_copy(builder *b, sw_operand to, sw_operand from)
+{
+    add_instruction(b, SW_FORM_COPY, (sw_operand[]){to, from}, NULL);
+}
+
+/* The convention's registers. */
+
+typedef struct passing {
+    sw_regs regs;
+    const char *what;
+    sw_units taken;
+} passing;
+
+static void take_first_free(const sw_target *target, passing *p, sw_regs regs, uint32_t count)
+{
+    for (uint32_t i = 0; i < regs.count && count > 0; i++) {
+        count -= !sw_units_meet(&p->taken, sw_units_of(target, regs.items[i]));
+        sw_units_add(&p->taken, sw_units_of(target, regs.items[i]));
+    }
+}
+
+/* Takes `reg`, and what the convention gives up with it. */
+static void take_register(const builder *b, passing *p, sw_reg reg, uint32_t size)
+{
+    const sw_target *target = b->reader->target;
+    const sw_linkage *linkage = b->reader->convention->linkage;
+    const sw_units *units = sw_units_of(target, reg);
+    uint32_t place = 0;
+    while (!sw_units_meet(units, sw_units_of(target, p->regs.items[place])))
+        place++;
+    sw_class_id own = sw_class_holding(target, p->regs.items[place], p->regs.items[place]);
+    sw_class_id first = sw_class_holding(target, p->regs.items[0], p->regs.items[0]);
+    for (uint32_t i = 0; i < place; i++)
+        if (sw_class_holding(target, p->regs.items[i], p->regs.items[i]) == own &&
+            !(linkage && sw_regs_contain(linkage->backfilled, p->regs.items[i])))
+            sw_units_add(&p->taken, sw_units_of(target, p->regs.items[i]));
+    sw_units_add(&p->taken, units);
+    if (linkage && linkage->positional && own != first && first != SW_NONE) {
+        sw_regs words = {p->regs.items, 0};
+        while (words.count < place &&
+               sw_regs_contain(target->classes.items[first].regs, words.items[words.count]))
+            words.count++;
+        take_first_free(target, p, words, SW_MAX(size / target->classes.items[first].size, 1));
+    }
+}
+
+/* The register in which the next argument or result goes; SW_NONE on failure. */
+static sw_reg next_register(builder *b, passing *p, const sw_term *term)
+{
+    const sw_target *target = b->reader->target;
+    sw_class_id id = term->fixed ? SW_NONE : class_of(b, term->id);
+    if (term->fixed) {
+        sw_units_add(&p->taken, sw_units_of(target, term->id));
+        return term->id;
+    }
+    if (term->sub) {
+        sw_reg part = sw_sub_register(target, target->classes.items[id].regs.items[0], term->sub);
+        id = sw_class_holding(target, part, part);
+    }
+    const sw_class *cls = &target->classes.items[id];
+    sw_units free = sw_units_of_all(target, p->regs);
+    sw_units_remove(&free, &p->taken);
+    for (uint32_t i = 0; i < p->regs.count; i++) {
+        for (uint32_t k = 0; k < cls->regs.count; k++) {
+            const sw_units *units = sw_units_of(target, cls->regs.items[k]);
+            if (sw_units_meet(units, sw_units_of(target, p->regs.items[i])) &&
+                sw_units_within(units, &free)) {
+                take_register(b, p, cls->regs.items[k], cls->size);
+                return cls->regs.items[k];
+            }
+        }
+    }
+    sw_fail_here(b->reader, term->at,
+                 "the convention %s has no %s register of class %s left for %s, and nothing can be "
+                 "passed on the stack",
+                 b->reader->convention->name, p->what, cls->name,
+                 sw_term_name(b->reader, term).text);
+    return SW_NONE;
+}
+
+typedef SW_ARRAY(sw_reg) reg_list;
+
+static bool assign_registers(builder *b, sw_terms terms, bool results, reg_list *regs)
+{
+    const sw_convention *convention = b->reader->convention;
+    passing p = {.regs = results ? convention->results : convention->arguments,
+                 .what = results ? "result" : "argument"};
+    for (uint32_t i = 0; i < terms.count; i++) {
+        sw_reg reg = next_register(b, &p, &terms.items[i]);
+        if (reg == SW_NONE)
+            return false;
+        SW_PUSH(b->reader->arena, *regs, reg);
+    }
+    return true;
+}
+
+static void add_copies(builder *b, sw_terms terms, reg_list regs, bool to_registers)
+{
+    for (uint32_t i = 0; i < terms.count; i++) {
+        sw_operand value = operand_of(b, &terms.items[i]);
+        sw_operand reg = sw_fixed_operand(regs.items[i], SW_READ);
+        if (!value.fixed)
+            add_copy(b, to_registers ? reg : value, to_registers ? value : reg);
+    }
+}
+
+static void select_registers(builder *b, sw_regs regs, const sw_units *units, reg_list *selected)
+{
+    for (uint32_t i = 0; i < regs.count; i++)
+        if (sw_units_meet(units, sw_units_of(b->reader->target, regs.items[i])))
+            SW_PUSH(b->reader->arena, *selected, regs.items[i]);
+}
+
+/* Instructions. */
+
+static uint32_t sub_of_lane(const sw_target *target, sw_reg pair, uint32_t lane)
+{
+    const sw_register *info = &target->registers.items[pair];
+    uint32_t i = 0;
+    while (info->parts.items[i].reg != sw_lane_register(target, pair, lane))
+        i++;
+    return info->parts.items[i].sub;
+}
+
+/* A pair that was typed as two operands is a value of its own, which they are copied to or from. */
+static void copy_halves(builder *b, const sw_term *low, sw_operand pair, bool to_pair)
+{
+    sw_reg example = sw_class_of(b->function, pair.id)->regs.items[0];
+    for (uint32_t lane = 0; lane < 2; lane++) {
+        sw_operand half = operand_of(b, lane ? low->high : low);
+        pair.sub = (uint8_t)sub_of_lane(b->reader->target, example, lane);
+        pair.undef = to_pair && lane == 0;
+        add_copy(b, to_pair ? pair : half, to_pair ? half : pair);
+    }
+}
+
+static void add_reading(builder *b, const sw_reading *reading, reg_list reads, reg_list writes)
+{
+    const sw_form *form = &b->reader->target->forms.items[reading->form];
+    sw_operand *operands = SW_NEW(b->reader->arena, sw_operand, form->field_count);
+    uint8_t *roles = SW_NEW(b->reader->arena, uint8_t, form->field_count);
+    for (uint32_t k = 0, i = 0; i < reading->terms.count; k++) {
+        if (!form->fields[k].role)
+            continue;
+        const sw_term *term = &reading->terms.items[i];
+        roles[i] = form->fields[k].role;
+        operands[i] = term->high ? sw_value_operand(add_value(b, "pair", true, form->fields[k].cls))
+                                 : operand_of(b, term);
+        if (term->high && (roles[i] & SW_READ))
+            copy_halves(b, term, operands[i], true);
+        i++;
+    }
+    add_instruction(b, reading->form, operands, reading->literals);
+    for (uint32_t i = 0; i < reads.count; i++)
+        sw_add_operand(b->function, sw_fixed_operand(reads.items[i], SW_READ));
+    for (uint32_t i = 0; i < writes.count; i++)
+        sw_add_operand(b->function, sw_fixed_operand(writes.items[i], SW_WRITE));
+    for (uint32_t i = 0; i < reading->terms.count; i++)
+        if (reading->terms.items[i].high && (roles[i] & SW_WRITE))
+            copy_halves(b, &reading->terms.items[i], operands[i], false);
+}
+
+static void note_term(builder *b, const sw_term *term, uint32_t role)
+{
+    for (; term; term = term->high) {
+        if (term->fixed) {
+            const sw_units *units = sw_units_of(b->reader->target, term->id);
+            if (role & SW_READ)
+                sw_units_add(&b->read, units);
+            if (role & SW_WRITE) {
+                sw_units_add(&b->written, units);
+                sw_units_add(&b->written_since_call, units);
+            }
+            continue;
+        }
+        mention *seen = &b->mentions[term->id];
+        if (!seen->first.line)
+            *seen = (mention){term->at, role & SW_READ, false};
+        seen->written |= (role & SW_WRITE) != 0;
+    }
+}
+
+static void note_terms(builder *b, sw_terms terms, uint32_t role)
+{
+    for (uint32_t i = 0; i < terms.count; i++)
+        note_term(b, &terms.items[i], role);
+}
+
+static void note_statement(builder *b, const sw_statement *statement)
+{
+    const sw_form *form = sw_form_of(b->reader, statement);
+    sw_terms terms = statement->readings.items[0].terms;
+    note_terms(b, statement->inputs, SW_READ);
+    for (uint32_t role = SW_READ; role <= SW_WRITE; role++)
+        for (uint32_t k = 0, i = 0; i < terms.count; i += form->fields[k++].role != 0)
+            if (form->fields[k].role & role)
+                note_term(b, &terms.items[i], role);
+    note_terms(b, statement->outputs, SW_WRITE);
+}
+
+static bool add_statement(builder *b, const sw_statement *statement)
+{
+    const sw_convention *convention = b->reader->convention;
+    uint32_t traits = sw_form_of(b->reader, statement)->traits;
+    bool returns = (traits & (SW_RETURN | SW_CALL)) == SW_RETURN;
+    sw_terms inputs = returns && !statement->linked ? b->reader->results : statement->inputs;
+    reg_list reads = {0}, writes = {0};
+    b->at = statement->at;
+    if (!assign_registers(b, inputs, returns, &reads) ||
+        !assign_registers(b, statement->outputs, true, &writes))
+        return false;
+    add_copies(b, inputs, reads, true);
+    if (returns && inputs.count == 0)
+        select_registers(b, convention->results, &b->written, &reads);
+    if ((traits & SW_CALL) && inputs.count == 0)
+        select_registers(b, convention->arguments, &b->written_since_call, &reads);
+    if ((traits & SW_CALL) && statement->outputs.count == 0) {
+        sw_units wanted = b->read;
+        sw_units_add(&wanted, &b->written);
+        select_registers(b, convention->results, &wanted, &writes);
+    }
+    add_reading(b, &statement->readings.items[0], reads, writes);
+    add_copies(b, statement->outputs, writes, false);
+    note_statement(b, statement);
+    if (traits & SW_CALL)
+        b->written_since_call = (sw_units){{0}};
+    return true;
+}
+
+/* The entry. */
+
+static bool fail_for_unwritten(const builder *b, uint32_t name)
+{
+    const sw_reader *reader = b->reader;
+    sw_guess guess = {.typed = reader->names.items[name].text};
+    for (uint32_t other = 0; other < reader->names.count; other++)
+        if (b->mentions[other].written && !reader->names.items[other].temporary)
+            sw_offer_word(&guess, reader->names.items[other].text);
+    sw_term term = {.id = name};
+    return sw_fail_here(reader, b->mentions[name].first, "nothing writes %s%s",
+                        sw_term_name(reader, &term).text,
+                        sw_find_register(reader->target, guess.typed) != SW_NONE
+                            ? "; a real register is written without %"
+                        : guess.nearest ? sw_did_you_mean(&guess).text
+                                        : "; if it is an argument, list it in .arguments");
+}
+
+/* In textbook code without a list of arguments, what is read before it is written is an input. */
+static bool add_entry(builder *b)
+{
+    sw_reader *reader = b->reader;
+    reg_list regs = {0};
+    if (!assign_registers(b, reader->arguments, false, &regs))
+        return false;
+    add_copies(b, reader->arguments, regs, false);
+    uint32_t input =
+        reader->target->dialect.textbook ? sw_find_form(reader->target, "input") : SW_NONE;
+    for (uint32_t name = 0; name < reader->names.count; name++) {
+        const mention *seen = &b->mentions[name];
+        if (!seen->read_first || reader->names.items[name].temporary)
+            continue;
+        if (input != SW_NONE && reader->arguments.count == 0) {
+            sw_reading reading = {.form = input, .terms = {&(sw_term){.id = name}, 1, 1}};
+            add_reading(b, &reading, (reg_list){0}, (reg_list){0});
+        } else if (!seen->written) {
+            return fail_for_unwritten(b, name);
+        }
+    }
+    return true;
+}
+
+/* Any real register that the code reads may hold something from the caller. */
+static void set_arrivals(builder *b)
+{
+    sw_function *function = b->function;
+    reg_list regs = {0};
+    for (uint32_t k = 0; k < function->operands.count; k++) {
+        const sw_operand *operand = &function->operands.items[k];
+        if (operand->fixed && (operand->role & SW_READ) &&
+            !sw_units_meet(sw_units_of(function->target, operand->id),
+                           &function->convention.reserved) &&
+            !sw_regs_contain((sw_regs){regs.items, regs.count}, operand->id))
+            SW_PUSH(b->reader->arena, regs, operand->id);
+    }
+    sw_set_arrivals(function, 0, (sw_regs){regs.items, regs.count});
+}
+
+/* Blocks. */
+
+/* An empty entry is left out if the block after it can take its place: 1 if so, else 0. */
+static uint32_t blocks_to_skip(const sw_reader *reader, const sw_groups *order)
+{
+    for (uint32_t e = 0; e < reader->edges.count; e++)
+        if (reader->edges.items[e].to == 1 && reader->edges.items[e].from != 0)
+            return 0;
+    return reader->blocks.count > 1 && order->first[SW_STAGE_END + 1] == 0;
+}
+
+static bool add_blocks(builder *b, const sw_groups *order, bool *given)
+{
+    const sw_reader *reader = b->reader;
+    uint32_t skipped = blocks_to_skip(reader, order), e = skipped;
+    for (uint32_t from = skipped; from < reader->blocks.count; from++) {
+        const sw_text_block *block = &reader->blocks.items[from];
+        bool shadowed = from == 0 && sw_names_get(&reader->labels, "entry", 5) != SW_NONE;
+        uint32_t added =
+            sw_add_block(b->function, shadowed ? NULL : block->name, SW_MAX(block->frequency, 0));
+        given[added] = block->frequency >= 0;
+        if (added == 0 && !add_entry(b))
+            return false;
+        const uint32_t *first = order->first + from * (SW_STAGE_END + 1);
+        for (uint32_t k = first[0]; k < first[SW_STAGE_END + 1]; k++)
+            if (!add_statement(b, &reader->statements.items[order->items[k]]))
+                return false;
+        for (; e < reader->edges.count && reader->edges.items[e].from == from; e++) {
+            const sw_text_edge *edge = &reader->edges.items[e];
+            if (edge->runs_on)
+                add_instruction(b, SW_FORM_FALLTHROUGH, NULL, NULL);
+            sw_add_edge(b->function, (sw_edge){.from = added,
+                                               .to = edge->to - skipped,
+                                               .instruction = b->function->instructions.count - 1,
+                                               .unsplittable = edge->unsplittable});
+        }
+    }
+    return true;
+}
+
+static sw_groups order_statements(const sw_reader *reader)
+{
+    uint32_t *keys = SW_NEW(reader->arena, uint32_t, reader->statements.count);
+    for (uint32_t i = 0; i < reader->statements.count; i++)
+        keys[i] = reader->statements.items[i].block * (SW_STAGE_END + 1) +
+                  reader->statements.items[i].stage;
+    return sw_group_by(reader->arena, keys, sizeof *keys, reader->statements.count,
+                       reader->blocks.count * (SW_STAGE_END + 1));
+}
+
+sw_function *sw_build_function(sw_reader *reader, sw_arena *arena)
+{
+    builder b = {.reader = reader,
+                 .function = sw_new_function(arena, reader->target, reader->grammar->convention,
+                                             reader->function_name),
+                 .at = reader->last,
+                 .mentions = SW_NEW(reader->arena, mention, reader->names.count)};
+    sw_groups order = order_statements(reader);
+    note_terms(&b, reader->arguments, SW_WRITE);
+    sw_units arguments = b.written;
+    for (uint32_t i = 0; i < reader->statements.count; i++)
+        note_statement(&b, &reader->statements.items[order.items[i]]);
+    note_terms(&b, reader->results, SW_READ);
+    b.written_since_call = arguments;
+
+    bool *given = SW_NEW(reader->arena, bool, reader->blocks.count);
+    if (!add_blocks(&b, &order, given))
+        return NULL;
+    set_arrivals(&b);
+    uint32_t culprit;
+    sw_error fault;
+    if (!sw_finish_function(b.function, &culprit, &fault)) {
+        sw_fail_here(reader,
+                     culprit < b.positions.count ? b.positions.items[culprit] : reader->last, "%s",
+                     fault.message);
+        return NULL;
+    }
+    sw_estimate_frequencies(reader->arena, b.function, given);
+    return b.function;
+}
