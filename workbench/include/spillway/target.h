@@ -166,7 +166,7 @@ typedef enum sw_trait {
     SW_RECOMPUTABLE = 1 << 8, /* one result, from nothing but constant registers */
     SW_CHEAP = 1 << 9,        /* recomputing it is as cheap as a move */
     SW_LOADS = 1 << 10,       /* recomputing it loads from memory */
-    SW_COMBINE = 1 << 11, /* writes a pair from two registers: the high half, the low */
+    SW_COMBINE = 1 << 11,     /* writes a pair from two registers: the high half, the low */
 
     /* Derived by sw_finish_function. */
     SW_COPY = 1 << 12,      /* a move within one register file, which may be coalesced away */
