@@ -4,7 +4,7 @@ project(spillway VERSION 1.0.0 DESCRIPTION "A register-allocation workbench" LAN
 option(SPILLWAY_WERROR "Treat warnings as errors" OFF)
 option(SPILLWAY_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(SPILLWAY_LLVM "Build the LLVM plugin, if LLVM 19 is installed" ON)
-option(SPILLWAY_TESTS "Build the tests" ON)
+option(SPILLWAY_TESTS "Build the tests, which need cmocka" OFF)
 
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_EXTENSIONS OFF)
@@ -45,10 +45,10 @@ add_layer(report     workbench/report   USES harness)
 link_layers(libspillway)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS workbench/cli/*.c)
-if(cli_sources)
-  add_executable(spillway ${cli_sources})
-  target_link_libraries(spillway PRIVATE libspillway all_layers)
-endif()
+add_executable(spillway ${cli_sources})
+target_link_libraries(spillway PRIVATE libspillway all_layers)
+# Through this link the program finds the corpora before it is installed.
+file(CREATE_LINK ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/source SYMBOLIC)
 
 # Each of these belongs to one part of the project.
 include(cmake/pages.cmake OPTIONAL)

@@ -1,0 +1,46 @@
+# `cmake --install` and the Debian package. An installed tree can be moved: the program finds its
+# library and its files relative to itself.
+
+include(CMakePackageConfigHelpers)
+
+target_include_directories(libspillway INTERFACE
+  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+set_target_properties(libspillway PROPERTIES EXPORT_NAME spillway)
+set_target_properties(spillway PROPERTIES INSTALL_RPATH "$ORIGIN/../${CMAKE_INSTALL_LIBDIR}")
+
+install(TARGETS spillway)
+install(TARGETS libspillway EXPORT spillway)
+install(DIRECTORY workbench/include/spillway TYPE INCLUDE)
+install(DIRECTORY corpora examples schemas DESTINATION share/spillway USE_SOURCE_PERMISSIONS OPTIONAL)
+install(DIRECTORY docs TYPE DOC OPTIONAL)
+install(FILES README.md TYPE DOC OPTIONAL)
+install(FILES share/spillway.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1 OPTIONAL)
+install(FILES share/spillway.bash DESTINATION share/bash-completion/completions RENAME spillway OPTIONAL)
+
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/spillway)
+install(EXPORT spillway NAMESPACE spillway:: FILE spillway-config.cmake DESTINATION ${package_folder})
+write_basic_package_version_file(spillway-config-version.cmake COMPATIBILITY SameMajorVersion)
+install(FILES ${PROJECT_BINARY_DIR}/spillway-config-version.cmake DESTINATION ${package_folder})
+
+# One pkg-config file to install, and one so that PKG_CONFIG_PATH=build works without installing.
+file(RELATIVE_PATH up /${CMAKE_INSTALL_LIBDIR}/pkgconfig /)
+set(pc_prefix "\${pcfiledir}/${up}")
+set(pc_includedir ${CMAKE_INSTALL_INCLUDEDIR})
+set(pc_libdir "\${prefix}/${CMAKE_INSTALL_LIBDIR}")
+configure_file(cmake/spillway.pc.in installed/spillway.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/installed/spillway.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+set(pc_prefix ${PROJECT_SOURCE_DIR})
+set(pc_includedir workbench/include)
+set(pc_libdir ${PROJECT_BINARY_DIR})
+configure_file(cmake/spillway.pc.in spillway.pc @ONLY)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "The Spillway maintainers")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+set(CPACK_PACKAGE_DESCRIPTION "Compares register allocators on recorded code for PowerPC, ARM32 and Hexagon.")
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "gnuplot-nox | gnuplot")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "clang-19, lld-19, llvm-19, qemu-user, pkg-config")
+include(CPack)
