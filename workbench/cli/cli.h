@@ -15,10 +15,9 @@
 #ifndef SPILLWAY_CLI_H
 #define SPILLWAY_CLI_H
 
-#include "input.h"
 #include "nearest.h"
 #include "output_file.h"
-#include "replay.h"
+#include "runner.h"
 #include "table.h"
 
 #include <argp.h>
@@ -28,8 +27,6 @@ enum {
     SW_EXIT_WRONG, /* an allocation was wrong or failed */
     SW_EXIT_USAGE, /* bad input or usage */
 };
-
-typedef SW_ARRAY(const char *) sw_texts;
 
 /* One run of a command. */
 typedef struct sw_cli {
@@ -53,6 +50,7 @@ typedef struct sw_cli {
     double timeout;              /* seconds for one function and allocator; 0 for no limit */
     uint32_t shard, shard_count; /* --shard I/N, where I counts from 1; or 0 and 0 */
     bool resume;
+    bool timeout_given;
 } sw_cli;
 
 typedef struct sw_command {
@@ -112,6 +110,19 @@ bool sw_visit_functions(sw_cli *cli, const char *path, sw_visitor *visit, void *
                         sw_error *error);
 /* The function that -f names, or the input's only one. It lasts as long as the cli's arena. */
 bool sw_pick_function(sw_cli *cli, const char *path, sw_recording *recording, sw_error *error);
+
+/* From here on, a crash of the method's plug-in ends the program with a message and status 1. */
+void sw_blame_crashes_on(const sw_method *method);
+
+/* A plan with the operands as its inputs (or else the bundled corpora), and the shared options. */
+bool sw_start_plan(sw_cli *cli, sw_plan *plan, sw_error *error);
+void sw_add_job(sw_cli *cli, sw_plan *plan, const sw_method *method, sw_conditions conditions);
+/* Runs a plan with a progress bar, and reports faults on standard error. `take_rows` gets the rows
+ * of each function. Returns the exit status; `*complete` says whether the run reached its end.
+ * After Ctrl-C it saves what is finished, and does not return. */
+typedef void sw_row_taker(void *context, const sw_row *rows, uint32_t count);
+int sw_run_plan(sw_cli *cli, const sw_plan *plan, sw_row_taker *take_rows, void *context,
+                bool *complete);
 
 /* The running program's own path. */
 const char *sw_program_path(sw_arena *arena);

@@ -2,6 +2,7 @@
 #include "cli.h"
 
 /* Allocating */
+extern const sw_command sw_command_compare, sw_command_run;
 
 /* Getting functions */
 extern const sw_command sw_command_record;
@@ -15,6 +16,8 @@ extern const sw_command sw_command_cc;
 
 const sw_command *const sw_commands[] = {
     /* Allocating */
+    &sw_command_compare,
+    &sw_command_run,
 
     /* Getting functions */
     &sw_command_record,

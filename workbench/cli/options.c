@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_JOBS = 256, MAX_SHARDS = 100000, DEFAULT_TIMEOUT = 60 };
+enum { MAX_JOBS = 256, DEFAULT_TIMEOUT = 10 };
 
 enum {
     KEY_REGS = 0x1000, /* clear of the commands' own */
@@ -40,7 +40,8 @@ static const struct shared_option {
     {SW_TAKES_OUTPUT, 'o', "output", "FILE", "Write this file"},
     {SW_TAKES_JOBS, 'j', "jobs", "N", "Work in N processes (default: one for each processor)"},
     {SW_TAKES_TIMEOUT, KEY_TIMEOUT, "timeout", "SECONDS",
-     "Stop an allocator that takes longer over one function (default: 60; 0 for never)"},
+     "Stop an allocator that takes longer over one function (default: 10 for a plug-in; "
+     "0 for never)"},
     {SW_TAKES_SHARDS, KEY_SHARD, "shard", "I/N", "Do only the I-th of N parts, counting from 1"},
     {SW_TAKES_SHARDS, KEY_RESUME, "resume", NULL, "Keep the rows that an interrupted run finished"},
 };
@@ -97,7 +98,7 @@ static void parse_shard(const struct argp_state *state, sw_cli *cli, const char 
     }
     const char *index = sw_copy_span(cli->arena, text, (size_t)(slash - text));
     cli->shard_count =
-        (uint32_t)sw_integer_argument(state, "N in --shard I/N", slash + 1, 1, MAX_SHARDS);
+        (uint32_t)sw_integer_argument(state, "N in --shard I/N", slash + 1, 1, SW_MAX_SHARDS);
     cli->shard =
         (uint32_t)sw_integer_argument(state, "I in --shard I/N", index, 1, cli->shard_count);
 }
@@ -144,6 +145,7 @@ static error_t parse_shared(int key, char *argument, struct argp_state *state)
         return 0;
     case KEY_TIMEOUT:
         cli->timeout = sw_number_argument(state, "--timeout", argument, 0, 1e6);
+        cli->timeout_given = true;
         return 0;
     case KEY_SHARD:
         parse_shard(state, cli, argument);
@@ -153,6 +155,10 @@ static error_t parse_shared(int key, char *argument, struct argp_state *state)
         return 0;
     case ARGP_KEY_ARG:
         SW_PUSH(cli->arena, cli->operands, argument);
+        return 0;
+    case ARGP_KEY_END:
+        if (!sw_find_chosen_target(cli, &error))
+            refuse(state, &error);
         return 0;
     default:
         return ARGP_ERR_UNKNOWN;

@@ -12,8 +12,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#pragma weak sw_rewrite_options
-
 #define EXEC_PREFIX "exec:"
 
 const char *const sw_baseline_names[] = {
@@ -36,7 +34,7 @@ static bool is_program(const char *name)
     return strncmp(name, EXEC_PREFIX, strlen(EXEC_PREFIX)) == 0;
 }
 
-static bool is_plugin(const char *name)
+bool sw_is_plugin(const char *name)
 {
     return is_program(name) || strchr(name, '/') || strstr(name, ".so");
 }
@@ -186,7 +184,8 @@ bool sw_find_method(sw_arena *arena, const char *text, sw_method *method, sw_err
     text = trimmed(arena, text, strlen(text));
     size_t length = name_length(text);
     *method = (sw_method){.name = trimmed(arena, text, length), .options = ""};
-    if (is_plugin(method->name) ? !load_plugin(arena, method, error) : !find_by_name(method, error))
+    if (sw_is_plugin(method->name) ? !load_plugin(arena, method, error)
+                                   : !find_by_name(method, error))
         return false;
     if (!method->allocator && text[length])
         return sw_fail(error, "%s is a recorded baseline, and has no options", method->name);
@@ -248,7 +247,7 @@ static bool add_item(sw_arena *arena, const char *item, sw_methods *methods, sw_
     const char *name = trimmed(arena, item, length), *options = item + length;
     if (strcasecmp(name, "all") == 0)
         return add_builtins(arena, options, methods, error);
-    if (is_plugin(name) && strpbrk(name, "*?[") && access(path_of(name), F_OK) != 0)
+    if (sw_is_plugin(name) && strpbrk(name, "*?[") && access(path_of(name), F_OK) != 0)
         return add_matches(arena, name, options, methods, error);
     return add_method(arena, item, methods, error);
 }
@@ -257,7 +256,7 @@ static bool add_item(sw_arena *arena, const char *item, sw_methods *methods, sw_
 static size_t item_length(sw_arena *arena, const char *list)
 {
     const char *name = sw_copy_span(arena, list, name_length(list));
-    size_t length = is_plugin(name) && access(path_of(name), F_OK) == 0 ? strlen(name) : 0;
+    size_t length = sw_is_plugin(name) && access(path_of(name), F_OK) == 0 ? strlen(name) : 0;
     length += strcspn(list + length, ",");
     while (list[length] && memchr(list, ':', length) && is_setting(list + length + 1))
         length += 1 + strcspn(list + length + 1, ",");

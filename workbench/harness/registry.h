@@ -33,6 +33,7 @@ bool sw_find_method(sw_arena *arena, const char *text, sw_method *method, sw_err
 /* Appends the methods of a list with commas, in which "all" stands for every built-in allocator
  * and a plug-in's path may have wildcards. One that is there already is not added again. */
 bool sw_add_methods(sw_arena *arena, const char *list, sw_methods *methods, sw_error *error);
+bool sw_is_plugin(const char *name);
 const char *sw_method_label(sw_arena *arena, const char *name, const char *options);
 /* Stops whatever a plug-in has running. */
 void sw_close_method(const sw_method *method);

@@ -5,6 +5,8 @@
 #include "metrics.h"
 #include "registry.h"
 
+#include <time.h>
+
 typedef enum sw_status {
     SW_STATUS_OK,
     SW_STATUS_RECORDED,   /* a baseline */
@@ -44,5 +46,10 @@ typedef struct sw_outcome {
  * may be NULL. All that the outcome points to is in the arena. */
 sw_outcome sw_replay(sw_arena *arena, const sw_function *function, const sw_method *method,
                      const sw_conditions *conditions, sw_trace *trace);
+
+/* --pre: replaces the function by one without needless copies of parts, and drops the baselines. */
+bool sw_apply_pre(sw_arena *arena, sw_recording *recording, sw_error *error);
+
+double sw_seconds(clockid_t clock);
 
 #endif

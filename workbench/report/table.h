@@ -6,7 +6,7 @@
 #ifndef SPILLWAY_TABLE_H
 #define SPILLWAY_TABLE_H
 
-#include <spillway/base.h>
+#include "printable.h"
 
 #include <stdio.h>
 
@@ -85,10 +85,6 @@ bool sw_is_numeric_column(const sw_table *table, uint32_t column);
 
 void sw_write_table(FILE *stream, const sw_table *table, sw_table_format format);
 
-/* A text that is safe to show on a terminal: control characters become \n, \x1b and so on. */
-const char *sw_printable(sw_arena *arena, const char *text);
-/* The columns that such a text takes there. */
-uint32_t sw_text_width(const char *text);
 /* "1,234,567.8" */
 const char *sw_grouped(sw_arena *arena, double number, int decimals);
 

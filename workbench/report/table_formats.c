@@ -103,40 +103,40 @@ static void write_json(FILE *stream, const sw_table *table)
 /* Formats for people */
 
 /* One is a grid of aligned cells, with marks around them. */
-typedef struct style {
+typedef struct sw_style {
     const char *(*escape)(sw_arena *arena, const char *text);
     const char *before, *between, *after;
-} style;
+} sw_style;
 
-typedef struct grid {
+typedef struct sw_grid {
     const sw_table *table;
-    const style *style;
+    const sw_style *style;
     SW_ARRAY(uint32_t) shown; /* the columns that have a heading */
     uint32_t *widths;         /* by column */
     bool *numeric;
     uint32_t next_section;
-} grid;
+} sw_grid;
 
 /* A longer text pushes the rest of its own row along, and not the whole table. */
 enum { WIDEST_COLUMN = 60 };
 
-static const char *escaped(const grid *grid, const char *text)
+static const char *escaped(const sw_grid *grid, const char *text)
 {
     sw_arena *arena = grid->table->arena;
     text = sw_printable(arena, text);
     return grid->style->escape ? grid->style->escape(arena, text) : text;
 }
 
-static const char *text_at(const grid *grid, uint32_t row, uint32_t column)
+static const char *text_at(const sw_grid *grid, uint32_t row, uint32_t column)
 {
     const sw_table *table = grid->table;
     return escaped(grid, row == SW_NONE ? table->columns.items[column].heading
                                         : sw_cell_at(table, row, column)->text);
 }
 
-static grid lay_out(const sw_table *table, const style *style)
+static sw_grid lay_out(const sw_table *table, const sw_style *style)
 {
-    grid grid = {.table = table, .style = style};
+    sw_grid grid = {.table = table, .style = style};
     grid.widths = SW_NEW(table->arena, uint32_t, table->columns.count);
     grid.numeric = SW_NEW(table->arena, bool, table->columns.count);
     for (uint32_t c = 0; c < table->columns.count; c++) {
@@ -165,7 +165,7 @@ static void write_after_spaces(FILE *stream, int *owed, const char *text)
     }
 }
 
-static void write_row(FILE *stream, const grid *grid, uint32_t row)
+static void write_row(FILE *stream, const sw_grid *grid, uint32_t row)
 {
     int owed = 0;
     for (uint32_t s = 0; s < grid->shown.count; s++) {
@@ -182,7 +182,7 @@ static void write_row(FILE *stream, const grid *grid, uint32_t row)
 }
 
 /* The title of a section that starts at this row, or NULL. */
-static const char *take_title(grid *grid, uint32_t row)
+static const char *take_title(sw_grid *grid, uint32_t row)
 {
     const sw_table *table = grid->table;
     const char *title = NULL;
@@ -198,7 +198,7 @@ static void repeat(FILE *stream, char character, uint32_t count)
         fputc(character, stream);
 }
 
-static void write_text_rule(FILE *stream, const grid *grid)
+static void write_text_rule(FILE *stream, const sw_grid *grid)
 {
     for (uint32_t s = 0; s < grid->shown.count; s++) {
         fputs(s ? "  " : "", stream);
@@ -207,7 +207,7 @@ static void write_text_rule(FILE *stream, const grid *grid)
     fputc('\n', stream);
 }
 
-static void write_markdown_rule(FILE *stream, const grid *grid)
+static void write_markdown_rule(FILE *stream, const sw_grid *grid)
 {
     for (uint32_t s = 0; s < grid->shown.count; s++) {
         uint32_t column = grid->shown.items[s];
@@ -219,9 +219,10 @@ static void write_markdown_rule(FILE *stream, const grid *grid)
 }
 
 /* Each section is a table of its own, under its title. */
-static void write_sections(FILE *stream, const sw_table *table, bool markdown, const style *style)
+static void write_sections(FILE *stream, const sw_table *table, bool markdown,
+                           const sw_style *style)
 {
-    grid grid = lay_out(table, style);
+    sw_grid grid = lay_out(table, style);
     for (uint32_t row = 0; row == 0 || row < sw_row_count(table); row++) {
         const char *title = take_title(&grid, row);
         if (title)
@@ -289,8 +290,8 @@ static const char *escape_latex(sw_arena *arena, const char *text)
 /* Needs no package. The notes become comments, for the author to make a caption of. */
 static void write_latex(FILE *stream, const sw_table *table)
 {
-    static const style latex = {escape_latex, "", " & ", " \\\\"};
-    grid grid = lay_out(table, &latex);
+    static const sw_style latex = {escape_latex, "", " & ", " \\\\"};
+    sw_grid grid = lay_out(table, &latex);
     fputs("\\begin{tabular}{", stream);
     for (uint32_t s = 0; s < grid.shown.count; s++)
         fputc(grid.numeric[grid.shown.items[s]] ? 'r' : 'l', stream);
@@ -311,8 +312,8 @@ static void write_latex(FILE *stream, const sw_table *table)
 
 void sw_write_table(FILE *stream, const sw_table *table, sw_table_format format)
 {
-    static const style plain = {NULL, "", "  ", ""};
-    static const style markdown = {escape_markdown, "| ", " | ", " |"};
+    static const sw_style plain = {NULL, "", "  ", ""};
+    static const sw_style markdown = {escape_markdown, "| ", " | ", " |"};
     switch (format) {
     case SW_AS_CSV:
         write_csv(stream, table);

@@ -1,0 +1,244 @@
+/* spillway compare: allocators side by side, from corpora or from earlier results. */
+#include "cli.h"
+
+#include "allocators.h"
+#include "comparison.h"
+
+#include <string.h>
+
+enum { KEY_AGAINST = 256, KEY_BY, KEY_RESULTS };
+enum { BY_TARGET, BY_CORPUS, BY_FUNCTION };
+
+typedef struct sw_comparing {
+    uint32_t by;
+    bool from_results;
+    sw_summary summary;
+    sw_table *functions; /* if the table is by function */
+} sw_comparing;
+
+static const struct argp_option options[] = {
+    {"against", KEY_AGAINST, "NAME", 0,
+     "The reference (default: llvm-greedy or vex-3 where recorded, else the first allocator)", 0},
+    {"by", KEY_BY, "WHAT", 0, "Give figures for each target (the default), corpus or function", 0},
+    {"results", KEY_RESULTS, NULL, 0, "The inputs are results; needed only for a pipe", 0},
+    {0},
+};
+
+static error_t parse_option(int key, char *argument, struct argp_state *state)
+{
+    static const char *const groupings[] = {"target", "corpus", "function"};
+    sw_comparing *comparing = state->input;
+    if (key == KEY_AGAINST)
+        comparing->summary.against = argument;
+    else if (key == KEY_BY)
+        comparing->by = sw_choice_argument(state, "--by", argument, groupings, SW_COUNT(groupings));
+    else if (key == KEY_RESULTS)
+        comparing->from_results = true;
+    else
+        return ARGP_ERR_UNKNOWN;
+    return 0;
+}
+
+static void take_rows(void *context, const sw_row *rows, uint32_t count)
+{
+    sw_comparing *comparing = context;
+    sw_summarize_function(&comparing->summary, rows, count);
+    if (comparing->functions)
+        sw_add_function_rows(comparing->functions, rows, count, comparing->summary.against);
+}
+
+static int print_table(sw_cli *cli, const sw_comparing *comparing, int status)
+{
+    sw_error error;
+    if (!sw_check_reference(&comparing->summary, &error))
+        return sw_report_error(cli, &error);
+    bool rows_were_printed = cli->output && strcmp(cli->output, "-") == 0;
+    if (comparing->summary.groups.count && !rows_were_printed)
+        sw_write_table(stdout,
+                       comparing->functions ? comparing->functions
+                                            : sw_comparison_table(cli->arena, &comparing->summary),
+                       cli->format);
+    return status;
+}
+
+/* From corpora */
+
+/* One allocator of each family. */
+static bool add_usual_methods(sw_cli *cli, sw_error *error)
+{
+    static const char *const usual[] = {"linear", "irc", "pbqp", "split"};
+    for (size_t u = 0; u < SW_COUNT(usual); u++)
+        for (const sw_allocator *const *allocator = sw_builtin_allocators; *allocator; allocator++)
+            if (strcmp((*allocator)->name, usual[u]) == 0 &&
+                !sw_add_methods(cli->arena, usual[u], &cli->methods, error))
+                return false;
+    return true;
+}
+
+/* The reference joins the comparison if -a left it out. Plain "irc" may stand for "irc:k=v". */
+static const sw_method *find_reference(sw_cli *cli, const char *against, sw_error *error)
+{
+    sw_method wanted;
+    if (!sw_find_method(cli->arena, against, &wanted, error))
+        return NULL;
+    const sw_method *found = NULL;
+    for (uint32_t m = 0; m < cli->methods.count; m++) {
+        const sw_method *method = &cli->methods.items[m];
+        if (strcmp(method->label, wanted.label) == 0 ||
+            (!found && strcmp(method->name, wanted.label) == 0))
+            found = method;
+    }
+    if (found) {
+        sw_close_method(&wanted);
+        return found;
+    }
+    SW_PUSH(cli->arena, cli->methods, wanted);
+    return &cli->methods.items[cli->methods.count - 1];
+}
+
+static bool make_plan(sw_cli *cli, sw_summary *summary, sw_plan *plan, sw_error *error)
+{
+    if (!sw_start_plan(cli, plan, error) || (!cli->methods.count && !add_usual_methods(cli, error)))
+        return false;
+    bool names_baselines = false;
+    for (uint32_t m = 0; m < cli->methods.count; m++)
+        names_baselines |= !cli->methods.items[m].allocator;
+    const sw_method *reference = NULL;
+    if (summary->against && !(reference = find_reference(cli, summary->against, error)))
+        return false;
+    summary->against = reference ? reference->label : NULL;
+
+    plan->baselines = !cli->conditions.regs && !cli->pre;
+    for (uint32_t m = 0; m < cli->methods.count; m++) {
+        const sw_method *method = &cli->methods.items[m];
+        if (method->allocator)
+            sw_add_job(cli, plan, method, cli->conditions);
+        else if (plan->baselines && names_baselines)
+            SW_PUSH(cli->arena, plan->baseline_names, method->name);
+        if (method->allocator || plan->baselines)
+            continue;
+        sw_fail(error, "%s was not recorded with %s, so it cannot be compared", method->name,
+                cli->pre ? "--pre" : "--regs");
+        if (method == reference || cli->methods.count == 1)
+            return false;
+        sw_report_error(cli, error);
+    }
+    return true;
+}
+
+static void mention_absent_baselines(const sw_cli *cli, const sw_plan *plan,
+                                     const sw_summary *summary)
+{
+    for (uint32_t n = 0; n < plan->baseline_names.count; n++) {
+        const char *name = plan->baseline_names.items[n];
+        bool present = false;
+        for (uint32_t g = 0; g < summary->groups.count; g++)
+            for (uint32_t s = 0; s < summary->groups.items[g].standings.count; s++)
+                present |= strcmp(summary->groups.items[g].standings.items[s]->label, name) == 0;
+        if (!present)
+            sw_complain(cli, "%s is not recorded for any of these functions", name);
+    }
+}
+
+static int compare_corpora(sw_cli *cli, sw_comparing *comparing)
+{
+    sw_plan plan;
+    sw_error error;
+    if (!make_plan(cli, &comparing->summary, &plan, &error))
+        return sw_report_error(cli, &error);
+    bool complete;
+    int status = sw_run_plan(cli, &plan, take_rows, comparing, &complete);
+    if (!complete)
+        return status;
+    mention_absent_baselines(cli, &plan, &comparing->summary);
+    if (!comparing->summary.groups.count && !plan.jobs.count)
+        return SW_EXIT_USAGE;
+    return print_table(cli, comparing, status);
+}
+
+/* From results */
+
+static bool is_selected(const sw_cli *cli, const sw_row *row, const char *against)
+{
+    bool named = !cli->methods.count || row->status == SW_STATUS_RECORDED ||
+                 (against && sw_has_label(row, against));
+    for (uint32_t m = 0; m < cli->methods.count; m++)
+        named |= sw_has_label(row, cli->methods.items[m].label);
+    return named && (!cli->function || strcmp(cli->function, row->function) == 0) &&
+           (!cli->target_name || strcmp(cli->target_name, row->target) == 0);
+}
+
+static bool load_selected(sw_cli *cli, const char *against, sw_results *results, sw_error *error)
+{
+    if (cli->conditions.regs || cli->pre || cli->shard || cli->resume ||
+        *sw_weights_text(cli->arena, &cli->conditions.weights))
+        return sw_fail(error, "--regs, --weights, --pre, --shard and --resume need a corpus, and "
+                              "these are results");
+    if (!cli->operands.count)
+        return sw_fail(error, "name the results files, or - for standard input");
+    if (!sw_load_results(cli->arena, cli->operands.items, cli->operands.count, results, error))
+        return false;
+    sw_rows rows = {results->rows.items, 0, 0};
+    for (uint32_t r = 0; r < results->rows.count; r++)
+        if (is_selected(cli, &results->rows.items[r], against))
+            rows.items[rows.count++] = results->rows.items[r];
+    if (!rows.count)
+        return sw_fail(error, results->rows.count ? "no row of the results is among those chosen"
+                                                  : "the results have no rows");
+    return sw_join_rows(cli->arena, rows, 0, results, error);
+}
+
+static bool save_results(const char *path, const sw_results *results, sw_error *error)
+{
+    sw_output_file file;
+    if (!sw_begin_file(&file, path, error))
+        return false;
+    for (uint32_t r = 0; r < results->rows.count; r++)
+        sw_print_row(file.stream, &results->rows.items[r]);
+    return sw_commit_file(&file, error);
+}
+
+static int compare_results(sw_cli *cli, sw_comparing *comparing)
+{
+    sw_results results = {0};
+    sw_error error;
+    if (!load_selected(cli, comparing->summary.against, &results, &error) ||
+        (cli->output && !save_results(cli->output, &results, &error)))
+        return sw_report_error(cli, &error);
+    for (uint32_t f = 0; f < results.function_count; f++)
+        take_rows(comparing, results.rows.items + results.first[f],
+                  results.first[f + 1] - results.first[f]);
+    int status = SW_EXIT_WELL;
+    for (uint32_t r = 0; r < results.rows.count; r++)
+        status = sw_is_measured(&results.rows.items[r]) ? status : SW_EXIT_WRONG;
+    return print_table(cli, comparing, status);
+}
+
+static int compare(sw_cli *cli)
+{
+    static const struct argp argp = {
+        .options = options,
+        .parser = parse_option,
+        .args_doc = "[CORPUS...]\nRESULTS...",
+        .doc =
+            "Allocate every function with several allocators, check each allocation, and compare "
+            "them with each other and with the recorded baselines.\v"
+            "With no corpus, it takes the bundled ones. -a takes a list with commas, or `all`; "
+            "the default is linear,irc,pbqp,split. -o keeps a row for each function and "
+            "allocator, as JSON Lines. Given such results in place of a corpus, it joins them and "
+            "prints their table again."};
+    sw_comparing comparing = {.summary = {.arena = cli->arena}};
+    sw_parse_options(cli, &argp,
+                     SW_TAKES_ALLOCATORS | SW_TAKES_CONDITIONS | SW_TAKES_INPUT | SW_TAKES_FORMAT |
+                         SW_TAKES_OUTPUT | SW_TAKES_JOBS | SW_TAKES_TIMEOUT | SW_TAKES_SHARDS,
+                     &comparing);
+    comparing.summary.by_corpus = comparing.by == BY_CORPUS;
+    if (comparing.by == BY_FUNCTION)
+        comparing.functions = sw_new_function_table(cli->arena);
+    for (uint32_t p = 0; p < cli->operands.count && !comparing.from_results; p++)
+        comparing.from_results = sw_is_results_file(cli->operands.items[p]);
+    return comparing.from_results ? compare_results(cli, &comparing)
+                                  : compare_corpora(cli, &comparing);
+}
+
+const sw_command sw_command_compare = {"compare", "compare allocators on corpora", compare};

@@ -1,0 +1,325 @@
+/* Rows of results, to and from JSON. */
+#include "results.h"
+
+#include "nearest.h"
+#include "printable.h"
+
+#include <jansson.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+enum { DIGITS = 12 };
+
+static const struct {
+    const char *key;
+    size_t offset;
+} counts[] = {
+    {"spills", offsetof(sw_measures, spills)}, {"reloads", offsetof(sw_measures, reloads)},
+    {"moves", offsetof(sw_measures, moves)},   {"remats", offsetof(sw_measures, remats)},
+    {"saved", offsetof(sw_measures, saved)},   {"frame", offsetof(sw_measures, frame)},
+    {"bytes", offsetof(sw_measures, bytes)},
+};
+
+static uint64_t *count_at(sw_measures *measures, size_t index)
+{
+    return (uint64_t *)((char *)measures + counts[index].offset);
+}
+
+bool sw_same_function(const sw_row *a, const sw_row *b)
+{
+    return strcmp(a->function, b->function) == 0 && strcmp(a->corpus, b->corpus) == 0 &&
+           strcmp(a->target, b->target) == 0;
+}
+
+bool sw_same_conditions(const sw_row *a, const sw_row *b)
+{
+    return a->regs == b->regs && a->pre == b->pre && strcmp(a->weights, b->weights) == 0;
+}
+
+bool sw_same_allocator(const sw_row *a, const sw_row *b)
+{
+    return strcmp(a->allocator, b->allocator) == 0 && strcmp(a->options, b->options) == 0;
+}
+
+bool sw_has_label(const sw_row *row, const char *label)
+{
+    size_t length = strlen(row->allocator);
+    if (strncmp(label, row->allocator, length) != 0)
+        return false;
+    return *row->options ? label[length] == ':' && strcmp(label + length + 1, row->options) == 0
+                         : label[length] == '\0';
+}
+
+sw_row sw_copy_row(sw_arena *arena, const sw_row *row)
+{
+    sw_row copy = *row;
+    const char **texts[] = {&copy.corpus,    &copy.function, &copy.target, &copy.weights,
+                            &copy.allocator, &copy.options,  &copy.reason};
+    for (size_t t = 0; t < SW_COUNT(texts); t++)
+        *texts[t] = **texts[t] ? sw_copy_text(arena, *texts[t]) : "";
+    return copy;
+}
+
+double sw_as_stored(double number)
+{
+    char text[32];
+    snprintf(text, sizeof text, "%.*g", DIGITS, number);
+    return strtod(text, NULL);
+}
+
+/* Writing */
+
+/* JSON has room only for UTF-8, and a path or a plug-in's message may be any bytes. */
+static void set_text(json_t *object, const char *key, const char *text)
+{
+    json_t *string = json_string(text);
+    if (!string) {
+        sw_arena arena = {0};
+        string = json_string(sw_printable(&arena, text));
+        sw_arena_free(&arena);
+    }
+    json_object_set_new(object, key, string);
+}
+
+static void set_measures(json_t *object, sw_measures measures)
+{
+    for (size_t c = 0; c < SW_COUNT(counts); c++)
+        json_object_set_new(object, counts[c].key,
+                            json_integer((json_int_t)*count_at(&measures, c)));
+    json_object_set_new(object, "cost", json_real(measures.cost));
+    if (measures.seconds >= 0)
+        json_object_set_new(object, "seconds", json_real(measures.seconds));
+}
+
+static void set_what_applies(json_t *object, const sw_row *row)
+{
+    if (*row->reason)
+        set_text(object, "reason", row->reason);
+    if (row->regs)
+        json_object_set_new(object, "regs", json_integer(row->regs));
+    if (row->grown)
+        json_object_set_new(object, "grown", json_true());
+    if (*row->weights)
+        set_text(object, "weights", row->weights);
+    if (row->pre)
+        json_object_set_new(object, "pre", json_true());
+    if (row->proof != SW_NO_CLAIM)
+        json_object_set_new(object, "proved", json_boolean(row->proof == SW_PROVED));
+    if (row->shard)
+        json_object_set_new(object, "shard", json_sprintf("%u/%u", row->shard, row->shard_count));
+}
+
+void sw_print_row(FILE *stream, const sw_row *row)
+{
+    json_t *object = json_object();
+    set_text(object, "corpus", row->corpus);
+    set_text(object, "function", row->function);
+    set_text(object, "target", row->target);
+    set_text(object, "allocator", row->allocator);
+    set_text(object, "options", row->options);
+    set_text(object, "status", sw_status_names[row->status]);
+    json_object_set_new(object, "instructions", json_integer(row->instructions));
+    if (sw_is_measured(row))
+        set_measures(object, row->measures);
+    set_what_applies(object, row);
+    json_object_set_new(object, "position", json_integer(row->position));
+    json_dumpf(object, stream, JSON_COMPACT | JSON_REAL_PRECISION(DIGITS));
+    fputc('\n', stream);
+    json_decref(object);
+}
+
+/* Reading. After the first fault the rest of a row is read for nothing, which keeps this short. */
+
+typedef struct sw_fields {
+    json_t *object;
+    sw_error *error;
+    bool good;
+} sw_fields;
+
+enum { OPTIONAL, REQUIRED };
+
+static void reject(sw_fields *fields, const char *key, const char *wanted)
+{
+    if (fields->good && json_object_get(fields->object, key))
+        sw_fail(fields->error, "\"%s\" must be %s", key, wanted);
+    else if (fields->good)
+        sw_fail(fields->error, "this is no row of results: it has no \"%s\"", key);
+    fields->good = false;
+}
+
+static json_t *get(const sw_fields *fields, const char *key)
+{
+    json_t *value = json_object_get(fields->object, key);
+    return json_is_null(value) ? NULL : value;
+}
+
+static const char *get_text(sw_fields *fields, const char *key, bool required)
+{
+    json_t *value = get(fields, key);
+    if (json_is_string(value))
+        return json_string_value(value);
+    if (value || required)
+        reject(fields, key, "a string");
+    return "";
+}
+
+/* Returns -1 for one that is absent. */
+static double get_number(sw_fields *fields, const char *key, bool required)
+{
+    json_t *value = get(fields, key);
+    if (json_is_number(value) && json_number_value(value) >= 0)
+        return json_number_value(value);
+    if (value || required)
+        reject(fields, key, "a number that is not negative");
+    return -1;
+}
+
+static uint32_t get_count(sw_fields *fields, const char *key, bool required)
+{
+    double number = get_number(fields, key, required);
+    if (number >= 0 && number <= UINT32_MAX && number == (uint32_t)number)
+        return (uint32_t)number;
+    if (number >= 0)
+        reject(fields, key, "a whole number below 2^32");
+    return 0;
+}
+
+static bool get_flag(sw_fields *fields, const char *key)
+{
+    json_t *value = get(fields, key);
+    if (value && !json_is_boolean(value))
+        reject(fields, key, "true or false");
+    return json_is_true(value);
+}
+
+static void get_shard(sw_fields *fields, sw_row *row)
+{
+    const char *text = get_text(fields, "shard", OPTIONAL);
+    char *end;
+    unsigned long shard = strtoul(text, &end, 10);
+    unsigned long count = *end == '/' ? strtoul(end + 1, &end, 10) : 0;
+    if (*text && (*end || shard < 1 || shard > count || count > SW_MAX_SHARDS))
+        reject(fields, "shard", "like \"2/4\"");
+    row->shard = (uint32_t)shard;
+    row->shard_count = (uint32_t)count;
+}
+
+static void get_outcome(sw_fields *fields, sw_row *row)
+{
+    const char *name = get_text(fields, "status", REQUIRED);
+    if (!fields->good)
+        return;
+    uint32_t status =
+        sw_choose_name("status", name, sw_status_names, SW_STATUS_COUNT, fields->error);
+    fields->good = status != SW_NONE;
+    row->status = fields->good ? (sw_status)status : SW_STATUS_FAILED;
+    row->reason = get_text(fields, "reason", OPTIONAL);
+    row->grown = get_flag(fields, "grown");
+    if (get(fields, "proved"))
+        row->proof = get_flag(fields, "proved") ? SW_PROVED : SW_NOT_PROVED;
+    if (!sw_is_measured(row))
+        return;
+    for (size_t c = 0; c < SW_COUNT(counts); c++)
+        *count_at(&row->measures, c) = get_count(fields, counts[c].key, REQUIRED);
+    row->measures.cost = get_number(fields, "cost", REQUIRED);
+    row->measures.seconds = get_number(fields, "seconds", OPTIONAL);
+}
+
+/* The row's texts are the object's. */
+static bool row_from_json(json_t *object, sw_row *row, sw_error *error)
+{
+    sw_fields fields = {object, error, true};
+    if (!json_is_object(object))
+        return sw_fail(error, "expected a row of results, as `spillway compare -o FILE` writes");
+    if (json_is_string(get(&fields, "format")))
+        return sw_fail(error, "this is a %s, not results; `spillway compare -o FILE` writes those",
+                       json_string_value(get(&fields, "format")));
+    uint32_t version = get_count(&fields, "version", OPTIONAL);
+    if (version > SW_RESULTS_VERSION)
+        return sw_fail(error, "these results are of version %u, and need a newer Spillway",
+                       version);
+    *row = (sw_row){.corpus = get_text(&fields, "corpus", OPTIONAL)};
+    row->function = get_text(&fields, "function", REQUIRED);
+    row->target = get_text(&fields, "target", REQUIRED);
+    row->position = get_count(&fields, "position", OPTIONAL);
+    row->instructions = get_count(&fields, "instructions", OPTIONAL);
+    row->regs = get_count(&fields, "regs", OPTIONAL);
+    row->weights = get_text(&fields, "weights", OPTIONAL);
+    row->pre = get_flag(&fields, "pre");
+    row->allocator = get_text(&fields, "allocator", REQUIRED);
+    row->options = get_text(&fields, "options", OPTIONAL);
+    get_shard(&fields, row);
+    get_outcome(&fields, row);
+    return fields.good;
+}
+
+/* Skips spaces and empty lines. False at the end of the file. */
+static bool find_text(sw_results_reader *reader)
+{
+    for (;;) {
+        if (reader->offset < reader->line.length)
+            reader->offset += strspn(reader->line.text + reader->offset, " \t\r");
+        if (reader->offset < reader->line.length)
+            return true;
+        sw_line line;
+        if (!sw_next_line(reader->lines, &line))
+            return false;
+        reader->line = line;
+        reader->offset = 0;
+    }
+}
+
+/* Gives jansson no more than up to a closing brace, so that it cannot swallow part of the next
+ * row. Thus a row may have any number of lines. */
+static size_t feed(void *buffer, size_t size, void *context)
+{
+    sw_results_reader *reader = context;
+    if (reader->offset >= reader->line.length) {
+        reader->cut_off = !find_text(reader);
+        *(char *)buffer = '\n';
+        return !reader->cut_off;
+    }
+    const char *text = reader->line.text + reader->offset;
+    size_t length = SW_MIN(size, reader->line.length - reader->offset);
+    const char *brace = memchr(text, '}', length);
+    length = brace ? (size_t)(brace + 1 - text) : length;
+    memcpy(buffer, text, length);
+    reader->offset += length;
+    return length;
+}
+
+sw_row_status sw_read_row(sw_results_reader *reader, sw_arena *arena, sw_row *row, sw_error *error)
+{
+    if (!find_text(reader))
+        return sw_lines_ended_well(reader->lines, error) ? SW_ROWS_ENDED : SW_ROW_BAD;
+    uint32_t line = reader->line.number;
+    json_error_t fault;
+    json_t *object =
+        json_load_callback(feed, reader, JSON_DISABLE_EOF_CHECK | JSON_REJECT_DUPLICATES, &fault);
+    bool good = object ? row_from_json(object, row, error)
+                       : sw_fail(error, "%s", reader->cut_off ? "this row is cut off" : fault.text);
+    if (good)
+        *row = sw_copy_row(arena, row);
+    else if (!reader->cut_off || sw_lines_ended_well(reader->lines, error))
+        sw_fail_at(error, "%s:%u: error: ", sw_lines_path(reader->lines), line);
+    json_decref(object);
+    return good ? SW_ROW_READ : SW_ROW_BAD;
+}
+
+bool sw_is_results_file(const char *path)
+{
+    struct stat status;
+    sw_error error;
+    bool regular = stat(path, &status) == 0 && S_ISREG(status.st_mode); /* a pipe reads but once */
+    sw_lines *lines = regular ? sw_open_lines(path, &error) : NULL;
+    if (!lines)
+        return false;
+    sw_span start = sw_peek_lines(lines);
+    const char *brace = strchr(start.text, '{');
+    json_t *first = brace ? json_loads(brace, JSON_DISABLE_EOF_CHECK, NULL) : NULL;
+    bool is_results = json_object_get(first, "allocator") && json_object_get(first, "status");
+    json_decref(first);
+    sw_close_lines(lines);
+    return is_results;
+}
