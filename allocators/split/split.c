@@ -19,7 +19,7 @@ static const sw_option options[] = {
     {"evict", "on", "on|off", "choose what to spill by price; off: by furthest next use alone"},
     {"cut", "on", "on|off", "place reloads by minimum cut; off: just before the uses"},
     {"refill", "on", "on|off", "take evicted values back where room is left"},
-    {"recompute", "on", "on|off", "move recomputable definitions to their uses where that pays"},
+    {"sink", "on", "on|off", "move recomputable definitions to their uses where that pays"},
     {"saving", "on", "on|off", "spill rather than save a callee-saved register where that pays"},
     {"hints", "on", "on|off", "prefer the register at the other end of a copy"},
     {"eject", "on", "on|off", "move other values aside to free a register"},
@@ -41,7 +41,8 @@ static split_settings read_settings(const sw_problem *problem)
         .evict = is_on(problem, "evict"),
         .cut = is_on(problem, "cut"),
         .refill = is_on(problem, "refill"),
-        .recompute = is_on(problem, "recompute"),
+        .sink = is_on(problem, "sink"),
+        .recompute = is_on(problem, "recompute"), /* the rewriter's */
         .saving = is_on(problem, "saving"),
         .hints = is_on(problem, "hints"),
         .eject = is_on(problem, "eject"),
@@ -56,7 +57,7 @@ static void decide_residence(split_residence *residence)
 {
     const split_settings *settings = residence->file->settings;
     sw_split_measure_pressure(residence);
-    if (settings->recompute)
+    if (settings->sink)
         sw_split_sink_definitions(residence);
     sw_split_evict(residence, INFINITY);
     if (settings->refill)

@@ -20,7 +20,7 @@ enum {
 typedef enum split_part { SPLIT_WHOLE, SPLIT_LOW, SPLIT_HIGH, SPLIT_PARTS } split_part;
 
 typedef struct split_settings {
-    bool evict, cut, refill, exchange, recompute, saving, hints, eject, route, polish;
+    bool evict, cut, refill, sink, recompute, saving, hints, eject, route, polish;
     double run;  /* added to the cost of an edit for each instruction that it executes */
     double size; /* the price of four bytes of code, however rarely they run */
 } split_settings;
@@ -96,7 +96,7 @@ static inline const sw_interval *split_interval(const split_file *file, sw_value
 
 static inline bool split_recomputes(const split_file *file, sw_value value)
 {
-    return split_interval(file, value)->recompute != SW_NONE;
+    return split_interval(file, value)->recompute != SW_NONE && file->settings->recompute;
 }
 
 static inline double split_frequency(const split_file *file, uint32_t instruction)
