@@ -1,3 +1,4 @@
+#include "assembly.h"
 #include "input_kind.h"
 #include "nearest.h"
 #include "targets.h"
@@ -13,6 +14,7 @@
 static const sw_input_kind *const kinds[] = {
     &sw_corpus_kind,
     &sw_valgrind_kind,
+    &sw_assembly_kind,
 };
 
 struct sw_parser {

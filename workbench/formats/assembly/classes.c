@@ -43,18 +43,18 @@ static sw_class_set allowed_by(const sw_reader *reader, const sw_term *term)
 static sw_class_set classes_under(const sw_reader *reader, const sw_reading *reading, uint32_t name)
 {
     sw_class_set classes = reader->names.items[name].classes;
-    FOR_EACH_TERM(term, reading->terms)
-    if (!term->fixed && term->id == name)
-        classes &= allowed_by(reader, term);
+    FOR_EACH_TERM (term, reading->terms)
+        if (!term->fixed && term->id == name)
+            classes &= allowed_by(reader, term);
     return classes;
 }
 
 /* The first term that rules a reading out, or NULL. */
 static const sw_term *obstacle(const sw_reader *reader, const sw_reading *reading)
 {
-    FOR_EACH_TERM(term, reading->terms)
-    if (!term->fixed && !classes_under(reader, reading, term->id))
-        return term;
+    FOR_EACH_TERM (term, reading->terms)
+        if (!term->fixed && !classes_under(reader, reading, term->id))
+            return term;
     return NULL;
 }
 
@@ -106,8 +106,7 @@ static bool revise(solver *s, sw_statement *statement)
     if (kept == 0 && furthest)
         return fail_for_class(s->reader, furthest);
     statement->readings.count = kept;
-    FOR_EACH_TERM(term, readings[0].terms)
-    {
+    FOR_EACH_TERM (term, readings[0].terms) {
         sw_class_set classes = 0;
         for (uint32_t i = 0; !term->fixed && i < kept; i++)
             classes |= classes_under(s->reader, &readings[i], term->id);
@@ -153,8 +152,7 @@ static bool expand_copy(sw_reader *reader, sw_statement *statement)
 /* Arguments and results may declare a class, or name a part. */
 static bool apply_terms(solver *s, sw_terms terms)
 {
-    FOR_EACH_TERM(term, terms)
-    {
+    FOR_EACH_TERM (term, terms) {
         if (term->fixed)
             continue;
         sw_class_set classes =
@@ -175,9 +173,9 @@ static bool prepare(solver *s)
     for (uint32_t i = 0; i < reader->statements.count; i++) {
         sw_statement *statement = &reader->statements.items[i];
         for (uint32_t r = 0; r < statement->readings.count; r++)
-            FOR_EACH_TERM(term, statement->readings.items[r].terms)
-        if (!term->fixed)
-            SW_PUSH(reader->arena, s->uses, (use){term->id, i});
+            FOR_EACH_TERM (term, statement->readings.items[r].terms)
+                if (!term->fixed)
+                    SW_PUSH(reader->arena, s->uses, (use){term->id, i});
         if (statement->readings.items[0].form == SW_FORM_COPY && !expand_copy(reader, statement))
             return false;
         wake(s, i);

@@ -259,6 +259,7 @@ typedef struct sw_dialect {
 
 typedef struct sw_target {
     const char *name;
+    bool from_file; /* so not the built-in target, even if it has that name */
     uint32_t unit_count;
     uint32_t jump_bytes; /* size of the jump that a split edge adds */
     SW_ARRAY(sw_register) registers;
