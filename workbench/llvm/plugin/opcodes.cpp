@@ -1,4 +1,4 @@
-// What LLVM's tables do not say about an instruction, or say wrongly. The back ends' own headers
+// What LLVM's tables do not say about an instruction. The back ends' own headers
 // are not installed, so opcodes are known by name.
 #include "plugin.h"
 
@@ -7,12 +7,12 @@
 namespace spillway
 {
 
-static const TargetInstrInfo &tablesOf(const MachineInstr &instruction)
+const TargetInstrInfo &tablesOf(const MachineInstr &instruction)
 {
     return *instruction.getMF()->getSubtarget().getInstrInfo();
 }
 
-static StringRef nameOf(const MachineInstr &instruction)
+StringRef nameOf(const MachineInstr &instruction)
 {
     return tablesOf(instruction).getName(instruction.getOpcode());
 }
@@ -86,16 +86,6 @@ uint32_t traitsOf(const MachineInstr &instruction)
     if (instruction.isAsCheapAsAMove())
         return traits | SW_RECOMPUTABLE | SW_CHEAP;
     return traits | SW_RECOMPUTABLE | (instruction.mayLoad() ? SW_LOADS : 0);
-}
-
-unsigned bytesOf(const MachineInstr &instruction)
-{
-    const TargetInstrInfo &tables = tablesOf(instruction);
-    if (instruction.isMetaInstruction() || tables.isFrameInstr(instruction))
-        return 0;
-    if (instruction.getMF()->getTarget().getTargetTriple().getArch() == Triple::hexagon)
-        return 4;
-    return std::max(tables.getInstSizeInBytes(instruction), 4U);
 }
 
 } // namespace spillway

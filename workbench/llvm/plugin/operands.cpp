@@ -231,7 +231,7 @@ uint32_t InstructionTranslator::chooseForm()
     sw_form form = {};
     form.syntax = syntax.c_str();
     form.hidden = hidden.empty() ? nullptr : hidden.c_str();
-    form.size = std::min<unsigned>(bytesOf(instruction), UINT16_MAX);
+    form.size = instruction.isMetaInstruction() || tables.isFrameInstr(instruction) ? 0 : 4;
     form.traits = traitsOf(instruction);
     return machine.declareForm(opcode, form);
 }
@@ -259,6 +259,8 @@ void InstructionTranslator::run()
         ours.push_back(operand.ours);
     sw_instruction *added =
         sw_add_instruction(function, chooseForm(), ours.data(), literals.data());
+    if (added->form != SW_FORM_COPY) // which takes the size of its class's move
+        added->size = std::min<unsigned>(bytesOf(instruction), UINT16_MAX);
     sw_units_remove(&masked, &function->convention.reserved);
     if (sw_units_count(&masked))
         added->clobbers =

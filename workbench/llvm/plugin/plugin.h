@@ -84,12 +84,16 @@ struct Translation {
     std::vector<std::pair<MachineOperand *, uint32_t>> operands;
 };
 
-// opcodes.cpp: what LLVM's tables do not say about an instruction, or say wrongly.
+// opcodes.cpp: what LLVM's tables do not say about an instruction.
+const TargetInstrInfo &tablesOf(const MachineInstr &instruction);
+StringRef nameOf(const MachineInstr &instruction);
 uint32_t traitsOf(const MachineInstr &instruction);
-unsigned bytesOf(const MachineInstr &instruction);
 bool namesBlock(const MachineInstr &instruction, const MachineBasicBlock *block);
 bool endsHardwareLoop(const MachineInstr &instruction);
 bool setsAlignedBase(const MachineInstr &instruction);
+
+// sizes.cpp: the bytes of .text that an instruction is expected to become.
+unsigned bytesOf(const MachineInstr &instruction);
 
 // operands.cpp: adds an instruction to the last block.
 void translateInstruction(Machine &machine, Translation &translation, MachineInstr &instruction);
