@@ -81,6 +81,8 @@ uint32_t traitsOf(const MachineInstr &instruction)
         traits |= SW_RETURN;
     if (instruction.isImplicitDef())
         traits |= SW_UNDEFINES;
+    if (is_contained({"A2_combinew", "V6_vcombine"}, nameOf(instruction)))
+        traits |= SW_COMBINE;
     if (!isRecomputable(instruction))
         return traits;
     if (instruction.isAsCheapAsAMove())

@@ -2,6 +2,7 @@
 // instructions, but not of many pseudo-instructions, nor which jumps block placement will remove.
 #include "plugin.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSwitch.h>
 #include <llvm/CodeGen/MachineConstantPool.h>
 #include <llvm/CodeGen/MachineJumpTableInfo.h>
