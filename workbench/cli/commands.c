@@ -8,7 +8,7 @@ extern const sw_command sw_command_compare, sw_command_run;
 extern const sw_command sw_command_record;
 
 /* Real programs */
-extern const sw_command sw_command_cc;
+extern const sw_command sw_command_cc, sw_command_measure;
 
 /* Looking */
 
@@ -24,6 +24,7 @@ const sw_command *const sw_commands[] = {
 
     /* Real programs */
     &sw_command_cc,
+    &sw_command_measure,
 
     /* Looking */
 

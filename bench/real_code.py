@@ -1,0 +1,205 @@
+#!/usr/bin/env python3
+"""Holds the allocators, and Spillway's model of them, against real code.
+
+run     builds and runs the open set's drivers and the bundled programs with each allocator:
+        real .text and executed instructions, as ratios to stock LLVM
+size    modelled `bytes` against real .text, over the open set
+cost    how well `cost` predicts executed instructions, over the programs of `run`
+csmith  random programs, spread over allocators, targets, levels and --regs
+"""
+
+import argparse
+import itertools
+import json
+import math
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+Row = dict[str, Any]
+
+ROOT = Path(__file__).resolve().parent.parent
+SPILLWAY = os.path.abspath(os.environ.get("SPILLWAY", ROOT / "build/spillway"))
+TARGETS = ["arm32", "hexagon", "ppc32", "ppc64"]
+BASELINES = "llvm-greedy,llvm-basic,llvm-pbqp,llvm-fast"
+DRIVERS = sorted(ROOT.glob("bench/drivers/*.c"))
+BUNDLED = sorted(ROOT.glob("corpora/programs/*.c"))
+VERIFY = ["-mllvm", "-verify-machineinstrs"]
+
+
+def spillway(*arguments: object, **options: Any) -> subprocess.CompletedProcess[str]:
+    command = [SPILLWAY, *map(str, arguments)]
+    return subprocess.run(command, stdout=subprocess.PIPE, text=True, check=False, **options)
+
+
+def table(command: str, *arguments: object) -> list[Row]:
+    """The rows that a command prints, failed ones included."""
+    done = spillway(command, "--format", "json", *arguments)
+    if not done.stdout:
+        sys.exit(f"spillway {command} failed")
+    rows: list[Row] = json.loads(done.stdout)
+    return rows
+
+
+def label(row: Row) -> str:
+    return ":".join(filter(None, [row["allocator"], row.get("options")]))
+
+
+def measure(target: str, allocators: str, program: Path, *flags: str) -> dict[str, Row]:
+    rows = table("measure", "--target", target, "-a", allocators, "--", program, "-lm", *flags)
+    for row in rows:
+        if row["status"] != "ok":
+            print(f"{target} {program.name} {label(row)}: {row['reason']}", file=sys.stderr)
+    return {label(row): row for row in rows}
+
+
+def run(target: str, allocators: str, options: argparse.Namespace) -> bool:
+    well = True
+    for name, programs in ("drivers", DRIVERS), ("bundled", BUNDLED):
+        flags = VERIFY if options.verify else []
+        results = [measure(target, allocators, program, *flags) for program in programs]
+        for allocator in list(results[0])[1:]:
+            rows = [result[allocator] for result in results]
+            if any(row["status"] != "ok" for row in rows):
+                print(f"{target:8} {name:8} {allocator:14} FAILED")
+                well = False
+                continue
+            text = sum(row["text"] for row in rows) / sum(r["stock"]["text"] for r in results)
+            executed = [row["executed_ratio"] for row in rows]
+            print(
+                f"{target:8} {name:8} {allocator:14} .text {text:.3f}"
+                f"  executed {statistics.geometric_mean(executed):.3f}"
+                f" ({min(executed):.3f} to {max(executed):.3f})"
+            )
+    return well
+
+
+def real_text(target: str, allocator: str, bitcode: list[Path]) -> int | None:
+    total = 0
+    with tempfile.TemporaryDirectory() as folder:
+        flags = ["-O2", "-Xclang", "-disable-llvm-passes", "-fno-crash-diagnostics", "-c"]
+        done = spillway("cc", "--target", target, "-a", allocator, "--", *flags, *bitcode, cwd=folder)
+        if done.returncode:
+            return None
+        sizes = subprocess.check_output(["llvm-size-19", "-A", *Path(folder).glob("*.o")], text=True)
+        for line in sizes.splitlines():
+            total += int(line.split()[1]) if line.startswith(".text") else 0
+    return total
+
+
+def size(target: str, allocators: str, _: argparse.Namespace) -> bool:
+    limit = 0.15 if target == "hexagon" else 0.08
+    sources = sorted(ROOT.glob("bench/open/*.c"))
+    well = True
+    with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(os.cpu_count()) as pool:
+        flags = ["-O2", "-w", "-c", "-emit-llvm", "-Xclang", "-emit-llvm-uselists"]
+        spillway("cc", "--target", target, "-a", "llvm-greedy", "--", *flags, *sources, cwd=folder)
+        bitcode = sorted(Path(folder).glob("*.bc"))
+        corpus = Path(folder, "open.jsonl")
+        spillway("record", "--target", target, "-o", corpus, "--", "-Xclang", "-disable-llvm-passes", *bitcode)
+        rows = table("compare", corpus, "-a", allocators)
+        for row, real in zip(rows, pool.map(lambda r: real_text(target, label(r), bitcode), rows)):
+            if real is None or row["failed"]:
+                print(f"{target:8} {label(row):14} FAILED")
+                well = False
+                continue
+            error = row["bytes"] / real - 1
+            well &= abs(error) <= limit
+            print(f"{target:8} {label(row):14} modelled {row['bytes']:9,}  real {real:9,}  {error:+.1%}")
+    return well
+
+
+def cost(target: str, allocators: str, _: argparse.Namespace) -> bool:
+    """Each point is an allocator on a program: its cost ratio and executed ratio to greedy."""
+    programs: list[list[tuple[float, float]]] = []
+    with tempfile.TemporaryDirectory() as folder:
+        for program in DRIVERS + BUNDLED:
+            corpus = Path(folder, "program.jsonl")
+            spillway("record", "--target", target, "-o", corpus, "--", program, stderr=subprocess.DEVNULL)
+            ran = measure(target, allocators, program)
+            programs.append(
+                [
+                    (math.log(row["cost_ratio"]), math.log(ran[label(row)]["executed_ratio"]))
+                    for row in table("compare", corpus, "-a", allocators, "--against", "llvm-greedy")
+                    if ran.get(label(row), {}).get("status") == "ok" and row["cost_ratio"]
+                ]
+            )
+    points = [point for program in programs for point in program]
+    correlation = statistics.correlation([p[0] for p in points], [p[1] for p in points])
+    agreements = [
+        (a[0] < b[0]) == (a[1] < b[1])
+        for program in programs
+        for a, b in itertools.combinations(program, 2)
+        if abs(a[1] - b[1]) > math.log(1.01)
+    ]
+    print(
+        f"{target:8} {len(points)} builds: correlation of log ratios {correlation:.2f};"
+        f" of {len(agreements)} pairs of builds that differ by over 1%,"
+        f" cost orders {statistics.mean(agreements):.0%} rightly"
+    )
+    return True
+
+
+def try_random_program(seed: int, target: str, allocator: str, regs: int, level: str) -> str:
+    """Returns the build's status, or "skipped" if the stock build does not end."""
+    with tempfile.TemporaryDirectory() as folder:
+        source = Path(folder, "random.c")
+        subprocess.run(["csmith", "--seed", str(seed), "-o", source], cwd=folder, check=True)
+        options = ["--target", target, "-a", allocator, *(["--regs", str(regs)] if regs else [])]
+        flags = [level, "-w", "-I/usr/include/csmith", *VERIFY]
+        done = spillway("measure", *options, "-j1", "--timeout", 2, "--format", "json", "--", *flags, source,
+                        cwd=folder, stderr=subprocess.DEVNULL)
+    if not done.stdout:
+        return "skipped"
+    row = json.loads(done.stdout)[1]
+    if row["status"] != "ok":
+        print(f"csmith --seed {seed}, {' '.join(options)} {level}: {row['status']}: {row['reason']}")
+    return str(row["status"])
+
+
+def csmith(target: str, allocators: str, options: argparse.Namespace) -> bool:
+    names = [label(row) for row in table("compare", ROOT / f"corpora/{target}.jsonl.gz", "-a", allocators)
+             if not row["allocator"].startswith("llvm-")]
+    regs, levels = [0, 8, 4, 12, 6], ["-O2", "-O1", "-O3", "-Os", "-O2", "-O0", "-O2"]
+    wanted = math.ceil(options.count / len(options.targets))
+    seeds = itertools.count(options.seed + TARGETS.index(target), len(TARGETS))
+    statuses: list[str] = []
+    for tried, seed in enumerate(itertools.islice(seeds, 2 * wanted + 10)):
+        done = len(statuses)
+        if done == wanted:
+            print(f"{target:8} {statuses.count('ok')} of {done} right; {tried - done} more did not end")
+            return statuses.count("ok") == done
+        limit = regs[(done + done // len(names)) % len(regs)]
+        status = try_random_program(seed, target, names[done % len(names)], limit, levels[done % len(levels)])
+        if status != "skipped":
+            statuses.append(status)
+    print(f"{target:8} too few stock builds work: is libcsmith-dev installed?")
+    return False
+
+
+def main() -> int:
+    jobs = {"run": run, "size": size, "cost": cost, "csmith": csmith}
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("job", choices=jobs)
+    parser.add_argument("-a", dest="allocators", help="default: all, with LLVM's for size and cost")
+    parser.add_argument("--target", dest="targets", action="append", choices=TARGETS)
+    parser.add_argument("--verify", action="store_true", help="run: use LLVM's machine verifier")
+    parser.add_argument("--count", type=int, default=200, help="csmith: programs in all")
+    parser.add_argument("--seed", type=int, default=1, help="csmith: the first seed")
+    options = parser.parse_args()
+    options.targets = options.targets or TARGETS
+    default = f"{BASELINES},all" if options.job in ("size", "cost") else "all"
+    well = True
+    for target in options.targets:
+        well &= jobs[options.job](target, options.allocators or default, options)
+        sys.stdout.flush()
+    return 0 if well else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
