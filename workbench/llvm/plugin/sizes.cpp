@@ -1,5 +1,6 @@
-// The bytes that an instruction is expected to become. Before allocation LLVM knows the size of real
-// instructions, but not of many pseudo-instructions, nor which jumps block placement will remove.
+// The bytes that an instruction is expected to become. Before allocation LLVM knows the size of
+// real instructions, but not of many pseudo-instructions, nor which jumps block placement will
+// remove.
 #include "plugin.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -41,17 +42,19 @@ static unsigned inlineAssemblyBytes(const MachineInstr &instruction)
 static unsigned armBytes(const MachineInstr &instruction)
 {
     const MachineFunction &function = *instruction.getMF();
-    unsigned bytes = StringSwitch<unsigned>(nameOf(instruction))
-                         .StartsWith("LDRLIT_ga_pcrel", 3 * word) // load, add, literal
-                         .StartsWith("MOV_ga_pcrel", 3 * word)    // movw, movt, add
-                         .Case("LDRLIT_ga_abs", 2 * word)
-                         .Default(std::max(tablesOf(instruction).getInstSizeInBytes(instruction), word));
+    unsigned bytes =
+        StringSwitch<unsigned>(nameOf(instruction))
+            .StartsWith("LDRLIT_ga_pcrel", 3 * word) // load, add, literal
+            .StartsWith("MOV_ga_pcrel", 3 * word)    // movw, movt, add
+            .Case("LDRLIT_ga_abs", 2 * word)
+            .Default(std::max(tablesOf(instruction).getInstSizeInBytes(instruction), word));
     for (const MachineOperand &operand : instruction.operands()) {
         if (operand.isCPI())
             bytes += function.getConstantPool()->getConstants()[operand.getIndex()].getSizeInBytes(
                 function.getDataLayout());
         else if (operand.isJTI() && instruction.isBranch())
-            bytes += word * function.getJumpTableInfo()->getJumpTables()[operand.getIndex()].MBBs.size();
+            bytes +=
+                word * function.getJumpTableInfo()->getJumpTables()[operand.getIndex()].MBBs.size();
     }
     return bytes;
 }
@@ -60,11 +63,13 @@ static unsigned armBytes(const MachineInstr &instruction)
 static bool needsExtender(const MachineInstr &instruction)
 {
     auto field = [&](unsigned position, unsigned width) {
-        return unsigned(instruction.getDesc().TSFlags >> position) & maskTrailingOnes<unsigned>(width);
+        return unsigned(instruction.getDesc().TSFlags >> position) &
+               maskTrailingOnes<unsigned>(width);
     };
     bool extendable = field(23, 1), alwaysExtended = field(24, 1), isSigned = field(28, 1);
     unsigned index = field(25, 3), bits = field(29, 5);
-    if (alwaysExtended || !extendable || instruction.isCall() || index >= instruction.getNumOperands())
+    if (alwaysExtended || !extendable || instruction.isCall() ||
+        index >= instruction.getNumOperands())
         return alwaysExtended;
     const MachineOperand &operand = instruction.getOperand(index);
     if (!operand.isImm())
