@@ -11,6 +11,17 @@ struct sw_analyses {
     const struct sw_copies *copies;
 };
 
+/* What the operands alone show of each value. */
+typedef struct sw_usage {
+    uint32_t block; /* of its latest use */
+    sw_lanes ended; /* by the writes in that block so far */
+    bool global;    /* some block reads what it has not written */
+    bool partial;   /* some operand names only a part */
+} sw_usage;
+
+/* Lists each value's uses, with only their lanes, `early` and `tied` filled in. */
+sw_interval *sw_collect_uses(sw_arena *arena, const sw_function *function, sw_usage *usage);
+
 /* Fills in `steps` and `step_at`. */
 void sw_find_fixed_steps(sw_arena *arena, const sw_function *function, sw_liveness *liveness);
 

@@ -50,46 +50,21 @@ static sw_edit edit_for(const sw_rewriter *r, const sw_transfer *transfer)
     return edit;
 }
 
-static sw_units held_at(const sw_liveness *liveness, uint32_t instruction)
-{
-    return liveness->steps[liveness->step_at[sw_read_point(instruction)]].held;
-}
-
-static sw_units busy_before(editor *e, uint32_t instruction)
-{
-    if (!e->sweep.order)
-        e->sweep = sw_new_sweep(e->r);
-    while (sw_admit(e->r, &e->sweep, sw_write_point(instruction)))
-        continue;
-    sw_expire(&e->sweep, sw_read_point(instruction));
-    sw_units busy = held_at(e->r->liveness, instruction);
-    for (uint32_t i = 0; i < e->sweep.active.count; i++)
-        sw_units_add(&busy, sw_units_of(e->function->target, e->sweep.active.items[i]->reg));
-    return busy;
-}
-
-static sw_units busy_after_edge(const editor *e, uint32_t edge)
-{
-    const sw_liveness *liveness = e->r->liveness;
-    uint32_t block = e->function->edges.items[edge].to;
-    sw_units busy = held_at(liveness, e->function->blocks.items[block].first);
-    for (uint32_t l = liveness->first_live_in[block]; l < liveness->first_live_in[block + 1]; l++)
-        if (e->r->arrival[l] != SW_NONE)
-            sw_units_add(&busy, sw_units_of(e->function->target, e->r->arrival[l]));
-    return busy;
-}
-
 /* The usable units that are free after a place, and that need no further save. */
 static sw_units spare_units(editor *e, uint32_t place, const sw_edit *edit)
 {
     sw_units busy, spare = e->r->problem->usable->units;
-    if (edit->edge != SW_NONE) {
-        busy = busy_after_edge(e, edit->edge);
-    } else if (place % SW_PHASES == SW_LEAVING) {
+    uint32_t edge = edit->edge;
+    if (edge == SW_NONE && place % SW_PHASES == SW_LEAVING) {
         const sw_block *block = sw_block_of(e->function, edit->instruction);
-        busy = busy_after_edge(e, block->first_out + block->out_count - 1);
+        edge = block->first_out + block->out_count - 1;
+    }
+    if (edge != SW_NONE) {
+        busy = *sw_arriving_units(e->r, e->function->edges.items[edge].to);
     } else {
-        busy = busy_before(e, edit->instruction);
+        if (!e->sweep.order)
+            e->sweep = sw_new_sweep(e->r);
+        busy = sw_busy_at(e->r, &e->sweep, sw_read_point(edit->instruction));
     }
     sw_units_remove(&spare, &busy);
     sw_units_remove(&spare, &e->r->unsaved);
@@ -117,7 +92,9 @@ void sw_make_edits(sw_rewriter *r)
             moves += edit.kind == SW_EDIT_MOVE;
             SW_PUSH(r->arena, e.shuffler.pending, edit);
         } while (++t < at.first[place + 1]);
-        sw_units spare = moves > 1 ? spare_units(&e, place, &edit) : (sw_units){{0}};
+        sw_units spare = {{0}};
+        if (moves > 1 && sw_may_have_cycle(&e.shuffler))
+            spare = spare_units(&e, place, &edit);
         sw_shuffle(&e.shuffler, &spare);
     }
 }

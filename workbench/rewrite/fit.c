@@ -185,8 +185,8 @@ static void add_use_tenants(fitter *f, sw_value value, sw_use use)
         if (use.tied && !use.early && use.written == tenant->lanes &&
             !(f->function->instructions.items[use.instruction].traits & SW_LEAVES)) {
             /* It is read before the clobbers, and all of it is written after them. */
-            tenant->blocked = liveness->steps[liveness->step_at[point]].held;
-            sw_units_add(&tenant->blocked, &liveness->steps[liveness->step_at[point + 1]].held);
+            tenant->blocked = *sw_held_at(liveness, point);
+            sw_units_add(&tenant->blocked, sw_held_at(liveness, point + 1));
         }
     }
     if (use.writes && !use.tied && !use.early)

@@ -3,7 +3,7 @@
  *   stays.c      cuts the placements to the values' lives: a *stay* is a value in a register
  *   slots.c      lets copies between spilled values share a slot
  *   fit.c        adds short stays for operands that have none, evicting others if it must
- *   transfers.c  lists the moves and reloads between stays, in blocks and on edges
+ *   transfers.c  lists the moves and reloads between stays within blocks, and edges.c on edges
  *   stores.c     chooses where values are stored
  *   slots.c      gives out slots
  *   edits.c      puts the transfers of each place in a safe order (shuffle.c)
@@ -39,13 +39,12 @@ typedef struct sw_transfer {
     sw_lanes lanes;
 } sw_transfer;
 
-/* A way in which a value in a register goes on: into memory, or along an edge. */
-typedef struct sw_link {
+/* Where a value leaves its register for memory, and must have been stored. */
+typedef struct sw_departure {
     sw_transfer store; /* the store that could be made here; its place is SW_NONE if none can */
     sw_point at;       /* the last point in the register */
     uint32_t edge;     /* SW_NONE within a block */
-    bool to_memory;
-} sw_link;
+} sw_departure;
 
 typedef enum sw_store_policy {
     SW_STORE_BY_CUT,
@@ -61,6 +60,7 @@ typedef struct sw_rewriter {
     sw_allocation *allocation;
     sw_error *error;
     bool recomputes, reuses, shares_slots;
+    bool has_rigid_edges;
     sw_store_policy stores;
 
     sw_stays stays;       /* by value, then in order */
@@ -69,9 +69,9 @@ typedef struct sw_rewriter {
     sw_units unsaved;     /* the callee-saved registers that nothing writes so far */
     uint32_t *family;     /* union-find over values that share a slot; NULL if none do */
     SW_ARRAY(sw_transfer) transfers;
-    SW_ARRAY(sw_link) links;
-    sw_reg *arrival;     /* parallel to the live-in lists: where edges must deliver each value */
-    uint32_t *slot;      /* by value */
+    SW_ARRAY(sw_departure) departures; /* by value */
+    sw_units *arriving;                /* by block: see sw_arriving_units */
+    uint32_t *slot;                    /* by value */
     sw_class_id lacking; /* after a failure: the class that had too few registers, or SW_NONE */
 } sw_rewriter;
 
@@ -82,6 +82,21 @@ void sw_find_transfers(sw_rewriter *r);
 bool sw_place_stores(sw_rewriter *r);
 void sw_assign_slots(sw_rewriter *r);
 void sw_make_edits(sw_rewriter *r);
+
+/* Adds the move or reload that carries the `live` lanes of a value across a place, from one stay
+ * to another; NULL is memory. Where some lanes are left behind, or must come from memory, it also
+ * adds the departure, of which it needs only `at`, `edge` and the store's place. */
+void sw_carry(sw_rewriter *r, uint32_t place, const sw_stay *from, const sw_stay *to, sw_lanes live,
+              sw_departure departure);
+void sw_transfer_on_edges(sw_rewriter *r, sw_value value);
+/* Whether any unsplittable edge leads into a join. */
+bool sw_has_rigid_edges(const sw_function *function);
+/* SW_NONE for an edge that can hold no code. */
+uint32_t sw_place_of_edge(const sw_function *function, uint32_t edge);
+/* The first edge that leaves at or after a point. */
+uint32_t sw_edge_after(const sw_function *function, sw_point point);
+/* The units in which values and real registers arrive in a block. */
+sw_units *sw_arriving_units(sw_rewriter *r, uint32_t block);
 
 /* Over each change's points, its value is in the change's register and nowhere else. Changes to
  * memory may overlap anything, and give way to changes to a register. */
@@ -121,10 +136,17 @@ sw_sweep sw_new_sweep(const sw_rewriter *r);
 /* Makes the next stay active and returns it, if it starts before `end`. */
 const sw_stay *sw_admit(const sw_rewriter *r, sw_sweep *sweep, sw_point end);
 void sw_expire(sw_sweep *sweep, sw_point now);
+/* Moves on to a point, and returns the units that values and real registers hold there. */
+sw_units sw_busy_at(const sw_rewriter *r, sw_sweep *sweep, sw_point point);
 
 static inline sw_units sw_stay_units(const sw_rewriter *r, const sw_stay *stay)
 {
     return sw_lane_units(r->function->target, stay->reg, stay->lanes);
+}
+
+static inline const sw_units *sw_held_at(const sw_liveness *liveness, sw_point point)
+{
+    return &liveness->steps[liveness->step_at[point]].held;
 }
 
 static inline uint32_t sw_place_before(uint32_t instruction, sw_phase phase)

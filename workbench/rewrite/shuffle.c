@@ -30,6 +30,14 @@ static sw_edit *blocker_of(const sw_shuffler *s, const sw_edit *move)
     return NULL;
 }
 
+bool sw_may_have_cycle(const sw_shuffler *s)
+{
+    uint32_t blocked = 0;
+    for (uint32_t i = 0; i < s->pending.count; i++)
+        blocked += is_waiting(&s->pending.items[i]) && blocker_of(s, &s->pending.items[i]);
+    return blocked > 1;
+}
+
 static sw_reg find_spare(const sw_shuffler *s, const sw_class *cls, sw_units spare)
 {
     for (uint32_t i = 0; i < s->pending.count; i++) {

@@ -15,6 +15,8 @@ typedef struct sw_shuffler {
     uint32_t scratch_used;
 } sw_shuffler;
 
+/* False if the pending moves certainly need no spare register. */
+bool sw_may_have_cycle(const sw_shuffler *shuffler);
 /* Moves the pending edits to the allocation, in an order in which each reads what was there before
  * any of them. No slot may be both read and written. `spare` are units that hold nothing of worth
  * afterwards, unless an edit puts it there; it may be empty. */

@@ -261,3 +261,14 @@ const sw_stay *sw_admit(const sw_rewriter *r, sw_sweep *sweep, sw_point end)
     SW_PUSH(r->arena, sweep->active, stay);
     return stay;
 }
+
+sw_units sw_busy_at(const sw_rewriter *r, sw_sweep *sweep, sw_point point)
+{
+    while (sw_admit(r, sweep, point + 1))
+        continue;
+    sw_expire(sweep, point);
+    sw_units busy = *sw_held_at(r->liveness, point);
+    for (uint32_t i = 0; i < sweep->active.count; i++)
+        sw_units_add(&busy, sw_units_of(r->function->target, sweep->active.items[i]->reg));
+    return busy;
+}

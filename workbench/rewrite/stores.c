@@ -1,8 +1,8 @@
 /* Placing stores by minimum cut.
  *
  * A value must be stored somewhere on every path that leads, through registers, from a definition
- * to a link into memory. So its time in registers is cut into *runs*, each within a block and
- * starting at a definition or at the block's top, and the runs and links form a flow network whose
+ * to a departure. So its time in registers is cut into *runs*, each within a block and
+ * starting at a definition or at the block's top, and the runs and edges form a flow network whose
  * capacities are the costs of a store. A run that starts with a reload needs no store, and is left
  * out. The cheapest cut stores after a cold definition, or before a cold eviction, or on the way
  * out of the loop between them.
@@ -19,8 +19,8 @@
 
 typedef struct run {
     sw_point from;
-    uint32_t in, out; /* nodes before and after its store; `in` is SW_NONE after a reload */
-    uint32_t gap;     /* the instruction before which it could be stored, or SW_NONE */
+    uint32_t in, out;    /* nodes before and after its store; `in` is SW_NONE if it needs none */
+    const sw_stay *stay; /* in which it starts */
 } run;
 
 typedef struct choice {
@@ -36,6 +36,7 @@ typedef struct planner {
     double spill_cost;
     SW_ARRAY(run) runs;
     SW_ARRAY(choice) choices;
+    sw_value *departed; /* by edge: the last value that departs on it */
 } planner;
 
 static double price(const planner *p, sw_store_policy suits, double frequency, double extra)
@@ -51,32 +52,39 @@ static void add_choice(planner *p, uint32_t from, uint32_t to, sw_transfer store
     SW_PUSH(p->r->arena, p->choices, (choice){from, to, store});
 }
 
-static void add_run(planner *p, sw_point from, uint32_t in)
+static void add_run(planner *p, const sw_stay *stay, sw_point from, uint32_t in)
 {
-    SW_PUSH(p->r->arena, p->runs, (run){from, in, SW_NONE, SW_NONE});
+    SW_PUSH(p->r->arena, p->runs, (run){from, in, SW_NONE, stay});
 }
 
-/* The node from which a link at `point` leaves a run: after the run's store, if that comes first.
+/* The store at the start of a run; its place is SW_NONE unless that comes before `point`. */
+static sw_transfer first_store(const planner *p, const run *from, sw_point point)
+{
+    uint32_t gap = (from->from + 1) / 2;
+    while (sw_read_point(gap) <= point && sw_is_frozen(p->function, gap))
+        gap++;
+    if (sw_read_point(gap) > point)
+        return (sw_transfer){.place = SW_NONE};
+    bool at_top = sw_read_point(gap) == from->from;
+    const sw_stay *stay = gap == (from->from + 1) / 2
+                              ? from->stay
+                              : sw_stay_at(p->r, p->value, sw_read_point(gap) - 1);
+    return (sw_transfer){sw_place_before(gap, at_top ? SW_ARRIVED : SW_ARRIVING), p->value,
+                         stay->reg, SW_NONE, stay->lanes};
+}
+
+/* The node from which a value leaves a run at `point`: after the run's store, if that comes first.
  */
 static uint32_t leave_run(planner *p, run *from, sw_point point)
 {
-    const sw_block *block = sw_block_of(p->function, from->from / 2);
-    if (from->gap == SW_NONE)
-        for (from->gap = (from->from + 1) / 2;
-             from->gap < block->end && sw_is_frozen(p->function, from->gap);)
-            from->gap++;
-    bool at_top = sw_read_point(from->gap) == from->from;
-    sw_point source = sw_read_point(from->gap) - !at_top;
-    if (from->gap == block->end || sw_read_point(from->gap) > point)
+    sw_transfer store = first_store(p, from, point);
+    if (store.place == SW_NONE)
         return from->in;
     if (from->out == SW_NONE) {
-        const sw_stay *stay = sw_stay_at(p->r, p->value, source);
-        sw_transfer store = {sw_place_before(from->gap, at_top ? SW_ARRIVED : SW_ARRIVING),
-                             p->value, stay->reg, SW_NONE, stay->lanes};
         from->out = sw_add_nodes(&p->network, 1);
-        add_choice(
-            p, from->in, from->out, store,
-            price(p, at_top ? SW_STORE_BY_CUT : SW_STORE_AT_DEFINITION, block->frequency, 0));
+        add_choice(p, from->in, from->out, store,
+                   price(p, from->in == SW_SOURCE ? SW_STORE_AT_DEFINITION : SW_STORE_BY_CUT,
+                         sw_block_of(p->function, from->from / 2)->frequency, 0));
     }
     return from->out;
 }
@@ -93,7 +101,7 @@ static void find_runs(planner *p)
         if (sw_read_point(block->first) < stay->from || stay->fresh) {
             block++;
             if (!stay->fresh && (s == r->first_stay[p->value] || stay[-1].to < stay->from))
-                add_run(p, stay->from, SW_NONE);
+                add_run(p, stay, stay->from, SW_NONE);
         }
         for (;;) {
             while (u < interval->use_count &&
@@ -109,10 +117,10 @@ static void find_runs(planner *p)
                 bool undefined =
                     (p->function->instructions.items[written / 2].traits & SW_UNDEFINES) &&
                     !interval->uses[u].tied;
-                add_run(p, written, undefined ? SW_NONE : SW_SOURCE);
+                add_run(p, stay, written, undefined ? SW_NONE : SW_SOURCE);
                 u++;
             } else {
-                add_run(p, top, sw_add_nodes(&p->network, 1));
+                add_run(p, stay, top, sw_add_nodes(&p->network, 1));
                 block++;
             }
         }
@@ -132,36 +140,81 @@ static run *run_at(const planner *p, sw_point point)
     return &p->runs.items[low];
 }
 
-static void add_link(planner *p, const sw_link *link)
+/* A definition that departs in its own block is best stored at once: no path avoids that cost. */
+static void store_at_once(planner *p, const sw_departure *departure)
 {
-    const sw_function *function = p->function;
-    run *from = run_at(p, link->at);
-    if (from->in == SW_NONE)
-        return;
-    uint32_t to = SW_SINK;
-    double frequency = sw_block_of(function, link->at / 2)->frequency, jump = 0;
-    if (link->edge != SW_NONE) {
-        const sw_edge *edge = &function->edges.items[link->edge];
-        frequency = edge->frequency;
-        if (link->store.place >= sw_place_before(function->instructions.count, SW_ARRIVING))
-            jump = p->r->problem->weights.jump;
-        if (!link->to_memory)
-            to = run_at(p, sw_read_point(function->blocks.items[edge->to].first))->in;
+    run *from = run_at(p, departure->at);
+    if (from->in == SW_SOURCE && departure->edge == SW_NONE &&
+        p->r->stores != SW_STORE_AT_EVICTION) {
+        uint32_t e = sw_edge_after(p->function, from->from), gap = (from->from + 1) / 2;
+        sw_transfer store = first_store(p, from, departure->at + 1);
+        bool edge_comes_first =
+            e < p->function->edges.count && p->function->edges.items[e].instruction < gap;
+        if (store.place == sw_place_before(gap, SW_ARRIVING) && !edge_comes_first) {
+            SW_PUSH(p->r->arena, p->r->transfers, store);
+            from->in = SW_NONE;
+        }
     }
-    add_choice(p, leave_run(p, from, link->at), to, link->store,
-               price(p, link->to_memory ? SW_STORE_AT_EVICTION : SW_STORE_BY_CUT, frequency, jump));
 }
 
-static bool store_value(planner *p, const uint32_t *links, uint32_t count)
+static double price_on_edge(const planner *p, sw_store_policy suits, uint32_t edge, uint32_t place)
+{
+    bool jumps = place >= sw_place_before(p->function->instructions.count, SW_ARRIVING);
+    return price(p, suits, p->function->edges.items[edge].frequency,
+                 jumps ? p->r->problem->weights.jump : 0);
+}
+
+static void add_departure(planner *p, const sw_departure *departure)
+{
+    run *from = run_at(p, departure->at);
+    if (departure->edge != SW_NONE)
+        p->departed[departure->edge] = p->value;
+    if (from->in == SW_NONE)
+        return;
+    double cost =
+        departure->edge != SW_NONE
+            ? price_on_edge(p, SW_STORE_AT_EVICTION, departure->edge, departure->store.place)
+            : price(p, SW_STORE_AT_EVICTION, sw_block_of(p->function, departure->at / 2)->frequency,
+                    0);
+    /* Within a block, the run's own store can be right where the value departs. */
+    add_choice(
+        p, leave_run(p, from, departure->at + (departure->edge == SW_NONE && departure->at % 2)),
+        SW_SINK, departure->store, cost);
+}
+
+/* Adds an edge along which the value stays in registers. */
+static void add_edge(planner *p, const sw_stay *stay, uint32_t e)
+{
+    const sw_edge *edge = &p->function->edges.items[e];
+    sw_point at = sw_write_point(edge->instruction) - edge->exceptional,
+             top = sw_read_point(p->function->blocks.items[edge->to].first);
+    run *from = run_at(p, at);
+    if (from->in == SW_NONE || from->from > at || p->departed[e] == p->value)
+        return;
+    const run *to = run_at(p, top);
+    if (to->from != top)
+        return;
+    sw_transfer store = {edge->exclusive ? SW_NONE : sw_place_of_edge(p->function, e), p->value,
+                         stay->reg, SW_NONE, stay->lanes & to->stay->lanes};
+    add_choice(p, leave_run(p, from, at), to->in, store,
+               price_on_edge(p, SW_STORE_BY_CUT, e, store.place));
+}
+
+static bool store_by_cut(planner *p, const sw_departure *departures, uint32_t count)
 {
     sw_rewriter *r = p->r;
-    p->runs.count = p->choices.count = 0;
     p->spill_cost =
         sw_edit_cost(&r->problem->weights, sw_class_of(p->function, p->value), SW_EDIT_SPILL);
-    sw_clear_network(&p->network);
-    find_runs(p);
-    for (uint32_t l = 0; l < count; l++)
-        add_link(p, &r->links.items[links[l]]);
+    for (uint32_t d = 0; d < count; d++)
+        add_departure(p, &departures[d]);
+    for (uint32_t s = r->first_stay[p->value]; s < r->first_stay[p->value + 1]; s++) {
+        const sw_stay *stay = &r->stays.items[s];
+        for (uint32_t e = sw_edge_after(p->function, stay->from);
+             e < p->function->edges.count &&
+             sw_write_point(p->function->edges.items[e].instruction) < stay->to;
+             e++)
+            add_edge(p, stay, e);
+    }
     if (isinf(sw_minimum_cut(&p->network)))
         return sw_fail(r->error,
                        "%s must pass through memory, but no store can go between its definition "
@@ -175,19 +228,33 @@ static bool store_value(planner *p, const uint32_t *links, uint32_t count)
     return true;
 }
 
+static bool store_value(planner *p, const sw_departure *departures, uint32_t count)
+{
+    p->value = departures->store.value;
+    p->runs.count = p->choices.count = 0;
+    sw_clear_network(&p->network);
+    find_runs(p);
+    for (uint32_t d = 0; d < count; d++)
+        store_at_once(p, &departures[d]);
+    for (uint32_t i = 0; i < p->runs.count; i++)
+        if (p->runs.items[i].in == SW_SOURCE)
+            return store_by_cut(p, departures, count);
+    return true;
+}
+
 bool sw_place_stores(sw_rewriter *r)
 {
-    if (r->links.count == 0)
-        return true;
-    planner p = {.r = r, .function = r->function, .network = {.arena = r->arena}};
-    sw_groups of = SW_GROUP_BY(r->arena, r->links, store.value, r->function->values.count);
-    for (p.value = 0; p.value < r->function->values.count; p.value++) {
-        const uint32_t *links = of.items + of.first[p.value];
-        uint32_t count = of.first[p.value + 1] - of.first[p.value];
-        bool reaches_memory = false;
-        for (uint32_t l = 0; l < count; l++)
-            reaches_memory |= r->links.items[links[l]].to_memory;
-        if (reaches_memory && !store_value(&p, links, count))
+    planner p = {.r = r,
+                 .function = r->function,
+                 .network = {.arena = r->arena},
+                 .departed =
+                     sw_alloc_none(r->arena, r->departures.count ? r->function->edges.count : 0)};
+    const sw_departure *departures = r->departures.items;
+    for (uint32_t first = 0, end = 0; first < r->departures.count; first = end) {
+        while (end < r->departures.count &&
+               departures[end].store.value == departures[first].store.value)
+            end++;
+        if (!store_value(&p, departures + first, end - first))
             return false;
     }
     return true;

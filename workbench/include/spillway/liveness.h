@@ -46,11 +46,6 @@ typedef struct sw_interval {
     uint32_t recompute;
 } sw_interval;
 
-typedef struct sw_live {
-    sw_value value;
-    sw_lanes lanes;
-} sw_live;
-
 /* From a point up to the next step, real registers hold these units. Units that no value of the
  * function could have are left out. */
 typedef struct sw_fixed_step {
@@ -61,11 +56,8 @@ typedef struct sw_fixed_step {
 
 typedef struct sw_liveness {
     const sw_interval *intervals; /* by value */
-    /* Block b's live-in values, in order, are live_in[first_live_in[b] .. first_live_in[b + 1]). */
-    const sw_live *live_in;
-    const uint32_t *first_live_in;
-    const sw_fixed_step *steps; /* ends with one whose `from` is SW_NONE */
-    const uint32_t *step_at;    /* by point */
+    const sw_fixed_step *steps;   /* ends with one whose `from` is SW_NONE */
+    const uint32_t *step_at;      /* by point */
 } sw_liveness;
 
 const sw_liveness *sw_find_liveness(sw_arena *arena, const sw_function *function);
