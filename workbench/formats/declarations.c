@@ -5,30 +5,58 @@
 
 enum { USUAL_BYTES = 4, LARGEST_VALUE = 4096 };
 
-static json_t *sequence_json(const sw_sequence *sequence)
+/* Unless it says otherwise, code has an instruction between each two semicolons. */
+static uint32_t usual_instructions(const char *code)
+{
+    uint32_t count = !code || *code;
+    for (; code && (code = strchr(code, ';')); code++)
+        count++;
+    return SW_MIN(count, UINT8_MAX / USUAL_BYTES);
+}
+
+static void put_unusual(json_t *json, const char *key, uint32_t number, uint32_t usual)
+{
+    if (number != usual)
+        sw_json_put(json, key, json_integer(number));
+}
+
+json_t *sw_sequence_json(const sw_sequence *sequence)
 {
     json_t *json = json_object();
     sw_json_put(json, "syntax", sw_json_text(sequence->syntax));
-    if (sequence->instructions != 1 || sequence->bytes != USUAL_BYTES) {
-        sw_json_put(json, "instructions", json_integer(sequence->instructions));
-        sw_json_put(json, "bytes", json_integer(sequence->bytes));
-    }
-    return json;
+    put_unusual(json, "instructions", sequence->instructions, usual_instructions(sequence->syntax));
+    put_unusual(json, "bytes", sequence->bytes, USUAL_BYTES * sequence->instructions);
+    put_unusual(json, "reach", sequence->reach, 0);
+    sw_json_put(json, "far", sw_json_text(sequence->far));
+    if (sequence->far)
+        put_unusual(json, "far_bytes", sequence->far_bytes,
+                    USUAL_BYTES * usual_instructions(sequence->far));
+    if (!sequence->syntax || json_object_size(json) > 1)
+        return json;
+    json_decref(json);
+    return sw_json_text(sequence->syntax);
 }
 
-static sw_sequence sequence_field(sw_fields *outer, const char *key)
+sw_sequence sw_sequence_field(sw_fields *outer, const char *key)
 {
-    sw_sequence sequence = {.instructions = 1, .bytes = USUAL_BYTES};
-    json_t *json = sw_object_field(outer, key);
-    if (!json || !outer->well)
-        return sequence;
-    sw_fields fields = sw_fields_of(json, "", "syntax instructions bytes", outer->error);
-    sequence.syntax = sw_text_field(&fields, "syntax", NULL);
-    sequence.instructions = (uint8_t)sw_count_field(&fields, "instructions", UINT8_MAX / 4, 1);
-    sequence.bytes =
-        (uint8_t)sw_count_field(&fields, "bytes", UINT8_MAX, USUAL_BYTES * sequence.instructions);
-    outer->well = fields.well || sw_fail_at(outer->error, "\"%s\": ", key);
-    return sequence;
+    json_t *json = sw_any_field(outer, key);
+    sw_fields fields = {NULL, outer->error, outer->well};
+    if (json && !json_is_string(json) && outer->well)
+        fields = sw_fields_of(json, "", "syntax instructions bytes reach far far_bytes", outer->error);
+    sw_sequence code = {.syntax = sw_text_field(&fields, "syntax", json_string_value(json))};
+    code.instructions = (uint8_t)sw_count_field(&fields, "instructions", UINT8_MAX / USUAL_BYTES,
+                                                usual_instructions(code.syntax));
+    code.bytes = (uint8_t)sw_count_field(&fields, "bytes", UINT8_MAX, USUAL_BYTES * code.instructions);
+    code.reach = sw_count_field(&fields, "reach", INT32_MAX, 0);
+    code.far = sw_text_field(&fields, "far", NULL);
+    if (code.far)
+        code.far_bytes = (uint8_t)sw_count_field(&fields, "far_bytes", UINT8_MAX,
+                                                 USUAL_BYTES * usual_instructions(code.far));
+    if (fields.well && code.reach && !code.far)
+        fields.well = sw_fail(outer->error, "it has a \"reach\", but no \"far\" code for beyond it");
+    if (outer->well && !fields.well)
+        outer->well = sw_fail_at(outer->error, "\"%s\": ", key);
+    return code;
 }
 
 json_t *sw_class_json(sw_arena *arena, const sw_target *target, const sw_class *cls)
@@ -37,21 +65,26 @@ json_t *sw_class_json(sw_arena *arena, const sw_target *target, const sw_class *
     sw_json_put(json, "name", sw_json_text(cls->name));
     sw_json_put(json, "registers", sw_regs_json(arena, target, cls->regs));
     sw_json_put(json, "size", json_integer(cls->size));
-    sw_json_put(json, "move", sequence_json(&cls->move));
-    sw_json_put(json, "spill", sequence_json(&cls->spill));
-    sw_json_put(json, "reload", sequence_json(&cls->reload));
+    sw_json_put(json, "move", sw_sequence_json(&cls->move));
+    sw_json_put(json, "spill", sw_sequence_json(&cls->spill));
+    sw_json_put(json, "reload", sw_sequence_json(&cls->reload));
+    if (cls->numbering.count)
+        sw_json_put(json, "numbering", sw_regs_json(arena, target, cls->numbering));
+    sw_json_put(json, "halves", sw_json_text(cls->halves));
     return json;
 }
 
 bool sw_declare_class(sw_target *target, json_t *json, sw_error *error)
 {
-    sw_fields fields = sw_fields_of(json, "name registers size", "move spill reload", error);
+    sw_fields fields = sw_fields_of(json, "name registers size", "move spill reload numbering halves", error);
     sw_class cls = {.name = sw_text_field(&fields, "name", "without a name")};
     sw_regs_field(&fields, "registers", target->arena, target, &cls.regs);
     cls.size = sw_count_field(&fields, "size", LARGEST_VALUE, 0);
-    cls.move = sequence_field(&fields, "move");
-    cls.spill = sequence_field(&fields, "spill");
-    cls.reload = sequence_field(&fields, "reload");
+    cls.move = sw_sequence_field(&fields, "move");
+    cls.spill = sw_sequence_field(&fields, "spill");
+    cls.reload = sw_sequence_field(&fields, "reload");
+    sw_regs_field(&fields, "numbering", target->arena, target, &cls.numbering);
+    cls.halves = sw_text_field(&fields, "halves", NULL);
     if (!fields.well)
         return sw_fail_at(error, "class %s: ", cls.name);
     return sw_add_class(target, &cls, error) != SW_NONE;
@@ -63,19 +96,20 @@ json_t *sw_form_json(sw_arena *arena, const sw_form *form)
     sw_json_put(json, "name", sw_json_text(form->name));
     sw_json_put(json, "syntax", sw_json_text(form->syntax));
     sw_json_put(json, "hidden", sw_json_text(form->hidden));
-    if (form->size != USUAL_BYTES)
-        sw_json_put(json, "size", json_integer(form->size));
+    sw_json_put(json, "code", sw_json_text(form->code));
+    put_unusual(json, "size", form->size, USUAL_BYTES * usual_instructions(form->code));
     sw_json_put(json, "traits", sw_traits_json(arena, form->traits, 0));
     return json;
 }
 
 bool sw_declare_form(sw_target *target, json_t *json, sw_error *error)
 {
-    sw_fields fields = sw_fields_of(json, "name syntax", "hidden size traits", error);
+    sw_fields fields = sw_fields_of(json, "name syntax", "hidden code size traits", error);
     sw_form form = {.name = sw_text_field(&fields, "name", "without a name")};
     form.syntax = sw_text_field(&fields, "syntax", "");
     form.hidden = sw_text_field(&fields, "hidden", NULL);
-    form.size = sw_count_field(&fields, "size", UINT16_MAX, USUAL_BYTES);
+    form.code = sw_text_field(&fields, "code", NULL);
+    form.size = sw_count_field(&fields, "size", UINT16_MAX, USUAL_BYTES * usual_instructions(form.code));
     sw_traits_field(&fields, &form.traits);
     if (!fields.well)
         return sw_fail_at(error, "form %s: ", form.name);

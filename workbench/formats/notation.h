@@ -33,6 +33,10 @@ uint32_t sw_convention_named(const sw_target *target, const char *name, sw_error
 json_t *sw_class_reference(const sw_target *target, sw_class_id cls);
 json_t *sw_form_reference(const sw_target *target, uint32_t form);
 
+/* Its syntax alone, where that says all. An absent one is one instruction with no syntax. */
+json_t *sw_sequence_json(const sw_sequence *sequence);
+sw_sequence sw_sequence_field(sw_fields *outer, const char *key);
+
 json_t *sw_class_json(sw_arena *arena, const sw_target *target, const sw_class *cls);
 json_t *sw_form_json(sw_arena *arena, const sw_form *form);
 bool sw_declare_class(sw_target *target, json_t *json, sw_error *error);

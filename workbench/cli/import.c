@@ -1,0 +1,209 @@
+/* spillway import: Valgrind logs, assembly text and corpora to one corpus. */
+#include "cli.h"
+#include "corpus.h"
+#include "valgrind.h"
+
+#include <inttypes.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#define SKIPS_EXPLAINED 20
+
+typedef struct import {
+    sw_cli *cli;
+    sw_recordings recordings;
+    /* Recordings with the same code form a chain, of which the table knows the first. */
+    sw_names by_code;
+    SW_ARRAY(uint32_t) next_alike;
+    uint32_t joined, skipped;
+} import;
+
+/* FNV-1a */
+static void mix(uint64_t *hash, const void *bytes, size_t length)
+{
+    for (size_t i = 0; i < length; i++)
+        *hash = (*hash ^ ((const uint8_t *)bytes)[i]) * UINT64_C(0x100000001b3);
+}
+
+static void mix_text(uint64_t *hash, const char *text)
+{
+    mix(hash, text ? text : "", text ? strlen(text) + 1 : 0);
+}
+
+/* Stands for a function's code, whatever its name: two runs may number their superblocks apart. */
+static const char *fingerprint(sw_arena *arena, const sw_function *function)
+{
+    const sw_target *target = function->target;
+    uint64_t hash = UINT64_C(0xcbf29ce484222325);
+    for (uint32_t i = 0; i < function->instructions.count; i++) {
+        const sw_instruction *instruction = &function->instructions.items[i];
+        mix_text(&hash, target->forms.items[instruction->form].name);
+        mix(&hash, &instruction->block, sizeof instruction->block);
+    }
+    for (uint32_t i = 0; i < function->operands.count; i++) {
+        const sw_operand *operand = &function->operands.items[i];
+        uint32_t facts[] = {operand->id, operand->lanes, operand->role, operand->fixed};
+        mix(&hash, facts, sizeof facts);
+    }
+    for (uint32_t i = 0; i < function->literals.count; i++) {
+        mix_text(&hash, function->literals.items[i].text);
+        mix(&hash, &function->literals.items[i].number, sizeof(int64_t));
+    }
+    return sw_format(arena, "%s %s %u %" PRIx64, target->name, function->convention.name,
+                     function->instructions.count, hash);
+}
+
+static bool has_baseline(const sw_recording *recording, const char *allocator)
+{
+    for (uint32_t i = 0; i < recording->baselines.count; i++)
+        if (strcmp(recording->baselines.items[i].allocator, allocator) == 0)
+            return true;
+    return false;
+}
+
+/* Whether a recording is of Valgrind's code, with the baseline of one allocator. */
+static bool is_joinable(const sw_recording *recording)
+{
+    return recording->baselines.count == 1 &&
+           (has_baseline(recording, "vex-2") || has_baseline(recording, "vex-3"));
+}
+
+/* Gives a superblock's baseline to an earlier copy that lacks it. Failing that, it notes that the
+ * next recording to be added is such a copy. */
+static bool join_earlier(import *im, const sw_recording *recording)
+{
+    sw_arena *arena = im->cli->arena;
+    const char *code = fingerprint(arena, recording->function);
+    const sw_baseline *baseline = recording->baselines.items;
+    uint32_t last = SW_NONE;
+    for (uint32_t i = sw_names_get(&im->by_code, code, strlen(code)); i != SW_NONE;
+         i = im->next_alike.items[i]) {
+        if (!has_baseline(&im->recordings.items[i], baseline->allocator)) {
+            SW_PUSH(arena, im->recordings.items[i].baselines, *baseline);
+            return true;
+        }
+        last = i;
+    }
+    if (last == SW_NONE)
+        sw_names_put(arena, &im->by_code, code, im->recordings.count);
+    else
+        im->next_alike.items[last] = im->recordings.count;
+    return false;
+}
+
+static void add_recording(import *im, const sw_recording *recording)
+{
+    if (is_joinable(recording) && join_earlier(im, recording)) {
+        im->joined++;
+        return;
+    }
+    SW_PUSH(im->cli->arena, im->recordings, *recording);
+    SW_PUSH(im->cli->arena, im->next_alike, SW_NONE);
+}
+
+/* A superblock that cannot be read is one of thousands, and is skipped. Any other fault is one that
+ * the user can mend. */
+static bool read_input(import *im, const char *path, sw_error *error)
+{
+    sw_cli *cli = im->cli;
+    sw_input_options options = {.target = cli->target_name, .target_file = cli->target_file, .keep = cli->arena};
+    sw_input *input = sw_open_input(path, &options, error);
+    sw_input_status status = SW_INPUT_BAD_FILE;
+    for (bool more = input; more;) {
+        sw_recording recording;
+        status = sw_read_recording(input, cli->arena, &recording, error);
+        bool skips = status == SW_INPUT_BAD_FUNCTION && sw_is_superblock(sw_last_record(input));
+        if (status == SW_INPUT_OK)
+            add_recording(im, &recording);
+        else if (skips && ++im->skipped <= SKIPS_EXPLAINED)
+            sw_complain(cli, "skipped %s", error->message);
+        more = status == SW_INPUT_OK || skips;
+    }
+    if (input)
+        sw_close_input(input);
+    return status == SW_INPUT_END;
+}
+
+/* A corpus may be imported into itself, to add to it. A log or an assembly file would be lost. */
+static bool spares_inputs(const sw_cli *cli, sw_error *error)
+{
+    struct stat output, input;
+    if (strstr(cli->output, ".json") || stat(cli->output, &output) != 0)
+        return true;
+    for (uint32_t i = 0; i < cli->operands.count; i++)
+        if (stat(cli->operands.items[i], &input) == 0 && input.st_dev == output.st_dev &&
+            input.st_ino == output.st_ino)
+            return sw_fail(error, "-o would overwrite the input %s", cli->operands.items[i]);
+    return true;
+}
+
+static const char *describe_source(const sw_cli *cli)
+{
+    enum { NAMED = 8 };
+    const char *source = "imported from";
+    for (uint32_t i = 0; i < SW_MIN(cli->operands.count, NAMED); i++)
+        source = sw_format(cli->arena, "%s%s %s", source, i ? "," : "", basename(cli->operands.items[i]));
+    return cli->operands.count > NAMED ? sw_format(cli->arena, "%s and others", source) : source;
+}
+
+static bool write_corpus(const import *im, sw_error *error)
+{
+    if (im->recordings.count == 0)
+        return im->skipped ? sw_fail(error, "none of the %u superblocks could be read", im->skipped)
+                           : sw_fail(error, "there is no function to import");
+    sw_corpus_writer *writer = sw_create_corpus(im->cli->output, describe_source(im->cli), error);
+    for (uint32_t i = 0; writer && i < im->recordings.count; i++) {
+        if (!sw_write_recording(writer, &im->recordings.items[i], error)) {
+            sw_abandon_corpus(writer);
+            return false;
+        }
+    }
+    return writer && sw_close_corpus(writer, error);
+}
+
+static const char *plural(uint64_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
+static void summarise(const import *im)
+{
+    uint64_t instructions = 0;
+    for (uint32_t i = 0; i < im->recordings.count; i++)
+        instructions += sw_instruction_count(im->recordings.items[i].function);
+    fprintf(stderr, "%s: %u function%s, %" PRIu64 " instruction%s", im->cli->output,
+            im->recordings.count, plural(im->recordings.count), instructions, plural(instructions));
+    if (im->joined)
+        fprintf(stderr, "; %u with both of Valgrind's baselines", im->joined);
+    if (im->skipped)
+        fprintf(stderr, "; %u superblock%s skipped", im->skipped, plural(im->skipped));
+    if (im->skipped > SKIPS_EXPLAINED)
+        fprintf(stderr, " (`spillway compare` on the log explains them all)");
+    fputc('\n', stderr);
+}
+
+static int run_import(sw_cli *cli)
+{
+    static const struct argp argp = {
+        .args_doc = "-o CORPUS FILE...",
+        .doc = "Make one corpus of Valgrind logs, assembly text and other corpora.\v"
+               "Two logs of one program, made with --vex-regalloc-version=2 and 3, give one set of "
+               "functions with both baselines. A superblock that cannot be read is skipped, with "
+               "the reason. A name that ends in .gz is gzipped, and - is standard input or output."};
+    sw_parse_options(cli, &argp, SW_TAKES_OUTPUT | SW_TAKES_TARGET | SW_TAKES_TARGET_FILE, NULL);
+    if (cli->operands.count == 0)
+        return sw_complain(cli, "name the files to import");
+    if (!cli->output)
+        return sw_complain(cli, "name the corpus to write with -o");
+    import im = {.cli = cli};
+    sw_error error;
+    bool well = spares_inputs(cli, &error);
+    for (uint32_t i = 0; well && i < cli->operands.count; i++)
+        well = read_input(&im, cli->operands.items[i], &error);
+    if (!well || !write_corpus(&im, &error))
+        return sw_report_error(cli, &error);
+    summarise(&im);
+    return SW_EXIT_WELL;
+}
+
+const sw_command sw_command_import = {"import", "make a corpus of Valgrind logs or assembly text", run_import};
