@@ -6,6 +6,7 @@ extern const sw_command sw_command_compare, sw_command_run;
 
 /* Getting functions */
 extern const sw_command sw_command_record;
+extern const sw_command sw_command_import;
 
 /* Real programs */
 extern const sw_command sw_command_cc, sw_command_measure;
@@ -21,6 +22,7 @@ const sw_command *const sw_commands[] = {
 
     /* Getting functions */
     &sw_command_record,
+    &sw_command_import,
 
     /* Real programs */
     &sw_command_cc,

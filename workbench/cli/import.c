@@ -106,7 +106,8 @@ static void add_recording(import *im, const sw_recording *recording)
 static bool read_input(import *im, const char *path, sw_error *error)
 {
     sw_cli *cli = im->cli;
-    sw_input_options options = {.target = cli->target_name, .target_file = cli->target_file, .keep = cli->arena};
+    sw_input_options options = {
+        .target = cli->target_name, .target_file = cli->target_file, .keep = cli->arena};
     sw_input *input = sw_open_input(path, &options, error);
     sw_input_status status = SW_INPUT_BAD_FILE;
     for (bool more = input; more;) {
@@ -142,7 +143,8 @@ static const char *describe_source(const sw_cli *cli)
     enum { NAMED = 8 };
     const char *source = "imported from";
     for (uint32_t i = 0; i < SW_MIN(cli->operands.count, NAMED); i++)
-        source = sw_format(cli->arena, "%s%s %s", source, i ? "," : "", basename(cli->operands.items[i]));
+        source = sw_format(cli->arena, "%s%s %s", source, i ? "," : "",
+                           basename(cli->operands.items[i]));
     return cli->operands.count > NAMED ? sw_format(cli->arena, "%s and others", source) : source;
 }
 
@@ -186,16 +188,17 @@ static int run_import(sw_cli *cli)
 {
     static const struct argp argp = {
         .args_doc = "-o CORPUS FILE...",
-        .doc = "Make one corpus of Valgrind logs, assembly text and other corpora.\v"
-               "Two logs of one program, made with --vex-regalloc-version=2 and 3, give one set of "
-               "functions with both baselines. A superblock that cannot be read is skipped, with "
-               "the reason. A name that ends in .gz is gzipped, and - is standard input or output."};
+        .doc =
+            "Make one corpus of Valgrind logs, assembly text and other corpora.\v"
+            "Two logs of one program, made with --vex-regalloc-version=2 and 3, give one set of "
+            "functions with both baselines. A superblock that cannot be read is skipped, with "
+            "the reason. A name that ends in .gz is gzipped, and - is standard input or output."};
     sw_parse_options(cli, &argp, SW_TAKES_OUTPUT | SW_TAKES_TARGET | SW_TAKES_TARGET_FILE, NULL);
     if (cli->operands.count == 0)
         return sw_complain(cli, "name the files to import");
     if (!cli->output)
         return sw_complain(cli, "name the corpus to write with -o");
-    import im = {.cli = cli};
+import im = {.cli = cli };
     sw_error error;
     bool well = spares_inputs(cli, &error);
     for (uint32_t i = 0; well && i < cli->operands.count; i++)
@@ -206,4 +209,5 @@ static int run_import(sw_cli *cli)
     return SW_EXIT_WELL;
 }
 
-const sw_command sw_command_import = {"import", "make a corpus of Valgrind logs or assembly text", run_import};
+const sw_command sw_command_import = {"import", "make a corpus of Valgrind logs or assembly text",
+                                      run_import};

@@ -2,6 +2,7 @@
 #include "corpus.h"
 #include "corpus_read.h"
 #include "json_stream.h"
+#include "target_json.h"
 
 #include <string.h>
 
@@ -152,6 +153,9 @@ static bool declare_all(sw_target *target, sw_fields *fields, const char *key,
 
 static sw_target *read_target(sw_arena *arena, sw_fields *fields, const sw_input_options *options)
 {
+    json_t *embedded = sw_any_field(fields, "target");
+    if (fields->well && json_is_object(embedded))
+        return sw_embedded_target(arena, embedded, fields->error);
     const char *name = sw_text_field(fields, "target", NULL);
     return fields->well ? sw_input_target(arena, options, name, fields->error) : NULL;
 }

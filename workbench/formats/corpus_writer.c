@@ -3,6 +3,7 @@
 #include "corpus.h"
 #include "corpus_write.h"
 #include "output_file.h"
+#include "target_json.h"
 #include "targets.h"
 
 #include <errno.h>
@@ -183,8 +184,10 @@ static bool find_needs(sw_corpus_writer *writer, const sw_function *function, ne
         sw_arena_reset(&writer->plain_arena);
         writer->plain = sw_builtin_target(&writer->plain_arena, target->name);
     }
-    if (!writer->plain)
-        return sw_fail(error, "its target, %s, is not built in", target->name);
+    if (!writer->plain || target->from_file) {
+        *wanted = (needs){sw_target_json(&writer->scratch, target), json_object(), json_object()};
+        return true;
+    }
     wanted->target = json_string(target->name);
     wanted->classes = class_meanings(&writer->scratch, target, writer->plain->classes.count);
     wanted->forms = json_object();

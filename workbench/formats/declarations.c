@@ -42,18 +42,21 @@ sw_sequence sw_sequence_field(sw_fields *outer, const char *key)
     json_t *json = sw_any_field(outer, key);
     sw_fields fields = {NULL, outer->error, outer->well};
     if (json && !json_is_string(json) && outer->well)
-        fields = sw_fields_of(json, "", "syntax instructions bytes reach far far_bytes", outer->error);
+        fields =
+            sw_fields_of(json, "", "syntax instructions bytes reach far far_bytes", outer->error);
     sw_sequence code = {.syntax = sw_text_field(&fields, "syntax", json_string_value(json))};
     code.instructions = (uint8_t)sw_count_field(&fields, "instructions", UINT8_MAX / USUAL_BYTES,
                                                 usual_instructions(code.syntax));
-    code.bytes = (uint8_t)sw_count_field(&fields, "bytes", UINT8_MAX, USUAL_BYTES * code.instructions);
+    code.bytes =
+        (uint8_t)sw_count_field(&fields, "bytes", UINT8_MAX, USUAL_BYTES * code.instructions);
     code.reach = sw_count_field(&fields, "reach", INT32_MAX, 0);
     code.far = sw_text_field(&fields, "far", NULL);
     if (code.far)
         code.far_bytes = (uint8_t)sw_count_field(&fields, "far_bytes", UINT8_MAX,
                                                  USUAL_BYTES * usual_instructions(code.far));
     if (fields.well && code.reach && !code.far)
-        fields.well = sw_fail(outer->error, "it has a \"reach\", but no \"far\" code for beyond it");
+        fields.well =
+            sw_fail(outer->error, "it has a \"reach\", but no \"far\" code for beyond it");
     if (outer->well && !fields.well)
         outer->well = sw_fail_at(outer->error, "\"%s\": ", key);
     return code;
@@ -76,7 +79,8 @@ json_t *sw_class_json(sw_arena *arena, const sw_target *target, const sw_class *
 
 bool sw_declare_class(sw_target *target, json_t *json, sw_error *error)
 {
-    sw_fields fields = sw_fields_of(json, "name registers size", "move spill reload numbering halves", error);
+    sw_fields fields =
+        sw_fields_of(json, "name registers size", "move spill reload numbering halves", error);
     sw_class cls = {.name = sw_text_field(&fields, "name", "without a name")};
     sw_regs_field(&fields, "registers", target->arena, target, &cls.regs);
     cls.size = sw_count_field(&fields, "size", LARGEST_VALUE, 0);
@@ -109,7 +113,8 @@ bool sw_declare_form(sw_target *target, json_t *json, sw_error *error)
     form.syntax = sw_text_field(&fields, "syntax", "");
     form.hidden = sw_text_field(&fields, "hidden", NULL);
     form.code = sw_text_field(&fields, "code", NULL);
-    form.size = sw_count_field(&fields, "size", UINT16_MAX, USUAL_BYTES * usual_instructions(form.code));
+    form.size =
+        sw_count_field(&fields, "size", UINT16_MAX, USUAL_BYTES * usual_instructions(form.code));
     sw_traits_field(&fields, &form.traits);
     if (!fields.well)
         return sw_fail_at(error, "form %s: ", form.name);
@@ -142,7 +147,7 @@ json_t *sw_convention_json(sw_arena *arena, const sw_target *target,
     return json;
 }
 
-static sw_units unsaved_units(const sw_target *target, const sw_convention *convention)
+sw_units sw_unsaved_units(const sw_target *target, const sw_convention *convention)
 {
     sw_units units = {{0}}, saved = sw_units_of_all(target, convention->callee_saved);
     for (uint32_t unit = 0; unit < target->unit_count; unit++)
@@ -161,6 +166,6 @@ void sw_convention_fields(sw_fields *fields, sw_arena *arena, const sw_target *t
     sw_units_field(fields, "reserved", arena, target, &convention->reserved);
     sw_units_field(fields, "constant", arena, target, &convention->constant);
     if (sw_any_field(fields, "callee_saved") || sw_any_field(fields, "reserved"))
-        convention->clobbered = unsaved_units(target, convention);
+        convention->clobbered = sw_unsaved_units(target, convention);
     sw_units_field(fields, "clobbered", arena, target, &convention->clobbered);
 }

@@ -1,6 +1,7 @@
 #include "assembly.h"
 #include "input_kind.h"
 #include "nearest.h"
+#include "target_json.h"
 #include "targets.h"
 #include "valgrind.h"
 
@@ -63,6 +64,13 @@ sw_target *sw_input_target(sw_arena *arena, const sw_input_options *options, con
                            sw_error *error)
 {
     name = name ? name : options->target;
+    sw_nearest nearest = {.typed = name};
+    if (options->target_file) {
+        sw_target *own = sw_load_target(arena, options->target_file, error);
+        if (!own || !name || strcasecmp(name, own->name) == 0)
+            return own;
+        sw_consider(&nearest, own->name);
+    }
     if (!name) {
         sw_fail(error, "it names no target; give one with --target");
         return NULL;
@@ -70,7 +78,6 @@ sw_target *sw_input_target(sw_arena *arena, const sw_input_options *options, con
     sw_target *target = sw_builtin_target(arena, name);
     if (target)
         return target;
-    sw_nearest nearest = {.typed = name};
     for (const char *const *known = sw_builtin_target_names; *known; known++)
         sw_consider(&nearest, *known);
     sw_fail_unknown(error, "target", &nearest);

@@ -45,6 +45,8 @@ bool sw_declare_form(sw_target *target, json_t *json, sw_error *error);
 /* The keys in which a convention differs from `base`; all of them, if that is NULL. */
 json_t *sw_convention_json(sw_arena *arena, const sw_target *target,
                            const sw_convention *convention, const sw_convention *base);
+/* What a call clobbers unless a convention says otherwise. */
+sw_units sw_unsaved_units(const sw_target *target, const sw_convention *convention);
 #define SW_CONVENTION_KEYS "arguments results callee_saved reserved constant clobbered"
 /* Changes what those keys give. */
 void sw_convention_fields(sw_fields *fields, sw_arena *arena, const sw_target *target,

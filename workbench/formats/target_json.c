@@ -144,10 +144,12 @@ static bool add_family(const reader *r, json_t *json)
     rows->size = sw_count_field(&fields, "size", UINT16_MAX, 0);
     sw_traits_field(&fields, &rows->traits);
     enum { LONGEST_PATTERN = 200, LONGEST_NAMES = 1000 };
-    if (fields.well && (strlen(rows->syntax) > LONGEST_PATTERN || strlen(rows->names) > LONGEST_NAMES ||
-                        (rows->code && strlen(rows->code) > LONGEST_PATTERN)))
-        fields.well = sw_fail(r->error, "the limits are %d bytes of names, and %d of syntax or code",
-                              LONGEST_NAMES, LONGEST_PATTERN);
+    if (fields.well &&
+        (strlen(rows->syntax) > LONGEST_PATTERN || strlen(rows->names) > LONGEST_NAMES ||
+         (rows->code && strlen(rows->code) > LONGEST_PATTERN)))
+        fields.well =
+            sw_fail(r->error, "the limits are %d bytes of names, and %d of syntax or code",
+                    LONGEST_NAMES, LONGEST_PATTERN);
     if (!fields.well)
         return sw_fail_at(r->error, "forms \"%.40s\": ", rows->names);
     return sw_add_form_rows(r->scratch, r->target, rows, NULL, r->error) &&
@@ -180,7 +182,9 @@ static const char *form_field(const reader *r, sw_fields *fields, const char *ke
         return r->target->forms.items[form].name;
     if (form != SW_NONE)
         sw_fail(r->error, "the form %s needs the trait \"%s\"", name,
-                trait == SW_CALL ? "call" : trait == SW_RETURN ? "return" : "branch");
+                trait == SW_CALL     ? "call"
+                : trait == SW_RETURN ? "return"
+                                     : "branch");
     fields->well = sw_fail_at(r->error, "\"%s\": ", key);
     return NULL;
 }
@@ -190,7 +194,8 @@ static bool read_dialect(const reader *r, json_t *json)
     if (!json)
         return true;
     sw_fields fields = sw_fields_of(
-        json, "", "preamble comment jump constant load_constant extender_bytes packets textbook", r->error);
+        json, "", "preamble comment jump constant load_constant extender_bytes packets textbook",
+        r->error);
     sw_dialect dialect = {.preamble = sw_text_field(&fields, "preamble", NULL)};
     dialect.comment = sw_text_field(&fields, "comment", NULL);
     dialect.jump = form_field(r, &fields, "jump", SW_BRANCH);
@@ -199,15 +204,18 @@ static bool read_dialect(const reader *r, json_t *json)
     dialect.extender_bytes = sw_count_field(&fields, "extender_bytes", UINT8_MAX, 0);
     dialect.packets = sw_flag_field(&fields, "packets");
     dialect.textbook = sw_flag_field(&fields, "textbook");
-    if (fields.well && ((dialect.comment && !*dialect.comment) || (dialect.constant && !*dialect.constant)))
-        fields.well = sw_fail(r->error, "\"comment\" and \"constant\" may be left out, but not empty");
+    if (fields.well &&
+        ((dialect.comment && !*dialect.comment) || (dialect.constant && !*dialect.constant)))
+        fields.well =
+            sw_fail(r->error, "\"comment\" and \"constant\" may be left out, but not empty");
     sw_set_dialect(r->target, &dialect);
     return fields.well || sw_fail_at(r->error, "\"dialect\": ");
 }
 
 /* Conventions. */
 
-static sw_reg reserved_field(const reader *r, sw_fields *fields, const char *key, const sw_units *reserved)
+static sw_reg reserved_field(const reader *r, sw_fields *fields, const char *key,
+                             const sw_units *reserved)
 {
     const char *name = sw_text_field(fields, key, NULL);
     if (!name || !fields->well)
@@ -253,12 +261,15 @@ static bool read_savings(const reader *r, sw_fields *fields, sw_linkage *linkage
     return true;
 }
 
-static bool read_linkage(const reader *r, json_t *json, const sw_units *reserved, sw_linkage *linkage)
+static bool read_linkage(const reader *r, json_t *json, const sw_units *reserved,
+                         sw_linkage *linkage)
 {
     enum { LARGEST_BASE = 1 << 24, LARGEST_ALIGNMENT = 4096 };
-    sw_fields fields = sw_fields_of(json, "stack",
-                                    "scratch base alignment enter leave enter_saves_link savings call "
-                                    "indirect_call return backfilled positional", r->error);
+    sw_fields fields =
+        sw_fields_of(json, "stack",
+                     "scratch base alignment enter leave enter_saves_link savings call "
+                     "indirect_call return backfilled positional",
+                     r->error);
     linkage->stack = reserved_field(r, &fields, "stack", reserved);
     linkage->scratch = reserved_field(r, &fields, "scratch", reserved);
     linkage->base = sw_count_field(&fields, "base", LARGEST_BASE, 0);
@@ -288,7 +299,8 @@ static bool add_convention(const reader *r, json_t *json)
     sw_linkage linkage = {0};
     if (fields.well && !sw_units_within(&convention.constant, &convention.reserved))
         fields.well = sw_fail(r->error, "a \"constant\" register must be \"reserved\" too");
-    if (!fields.well || (linkage_json && !read_linkage(r, linkage_json, &convention.reserved, &linkage)))
+    if (!fields.well ||
+        (linkage_json && !read_linkage(r, linkage_json, &convention.reserved, &linkage)))
         return sw_fail_at(r->error, "convention %s: ", convention.name);
     if (sw_find_convention(target, convention.name) != SW_NONE)
         return sw_fail(r->error, "there are two conventions named %s", convention.name);
@@ -305,7 +317,8 @@ static bool read_members(const reader *r, sw_fields *fields)
 {
     sw_target *target = r->target;
     target->jump_bytes = sw_count_field(fields, "jump_bytes", UINT8_MAX, target->jump_bytes);
-    if (!fields->well || !sw_read_register_file(target, sw_any_field(fields, "registers"), r->error) ||
+    if (!fields->well ||
+        !sw_read_register_file(target, sw_any_field(fields, "registers"), r->error) ||
         !add_named(r, fields, "aliases", MOST_ALIASES, add_alias) ||
         !add_each(r, fields, "classes", MOST_CLASSES, add_class) ||
         !add_each(r, fields, "banks", MOST_OTHERS, add_bank) ||
@@ -368,11 +381,14 @@ static bool read_file(sw_arena *arena, const char *path, sw_text *text, sw_error
     for (sw_line line; well && sw_next_line(lines, &line);)
         well = text->count + line.length <= MOST_BYTES
                    ? sw_append_line(arena, text, line.text, line.length, error)
-                   : sw_fail(error, "%s is larger than the limit of %d MB for a target", path, MOST_BYTES >> 20);
+                   : sw_fail(error, "%s is larger than the limit of %d MB for a target", path,
+                             MOST_BYTES >> 20);
     well = well && sw_lines_ended_well(lines, error);
     sw_close_lines(lines);
-    return well && (text->count > 0 || sw_fail(error, "%s is empty (a target file is read more "
-                                               "than once, so it cannot be a pipe)", path));
+    return well && (text->count > 0 || sw_fail(error,
+                                               "%s is empty (a target file is read more "
+                                               "than once, so it cannot be a pipe)",
+                                               path));
 }
 
 sw_target *sw_load_target(sw_arena *arena, const char *path, sw_error *error)

@@ -39,7 +39,8 @@ static recipe find_recipe(const sw_target *target, sw_reg reg, uint32_t known_un
     uint32_t old = 0;
     while (old < whole->lane_count && whole->unit[old] < known_units)
         old++;
-    /* By lane: the widest earlier register that starts there, and leaves a rest that others fill. */
+    /* By lane: the widest earlier register that starts there, and leaves a rest that others fill.
+     */
     sw_reg from[SW_MAX_LANES];
     for (uint32_t lane = old; lane-- > 0;) {
         from[lane] = SW_NONE;
@@ -62,7 +63,8 @@ static bool are_alike(const sw_target *target, const recipe *recipes, sw_reg a, 
     const sw_register *first = &target->registers.items[a], *second = &target->registers.items[b];
     bool alike = recipes[a].piece_count == recipes[b].piece_count &&
                  recipes[a].new_units == recipes[b].new_units &&
-                 first->lane_count == second->lane_count && first->parts.count == second->parts.count;
+                 first->lane_count == second->lane_count &&
+                 first->parts.count == second->parts.count;
     for (uint32_t k = 0; alike && k < first->parts.count; k++)
         alike = first->parts.items[k].sub == second->parts.items[k].sub;
     return alike;
@@ -126,8 +128,10 @@ bool sw_check_register_name(const char *name, sw_error *error)
     bool plain = *name && !isdigit((unsigned char)*name) && strlen(name) <= LONGEST_NAME;
     for (const char *at = name; plain && *at; at++)
         plain = isalnum((unsigned char)*at) || strchr("_$:", *at);
-    return plain || sw_fail(error, "'%.40s' cannot be a name: use up to %d letters, digits, _ and $, "
-                            "or a range such as r0-r7", name, LONGEST_NAME);
+    return plain || sw_fail(error,
+                            "'%.40s' cannot be a name: use up to %d letters, digits, _ and $, "
+                            "or a range such as r0-r7",
+                            name, LONGEST_NAME);
 }
 
 static bool add_name(sw_arena *arena, const char *name, name_list *names, sw_error *error)
@@ -175,7 +179,8 @@ static bool add_registers(sw_target *target, json_t *json, entry *read, sw_error
     sw_fields fields = {NULL, error, true};
     if (!json_is_string(json))
         fields = sw_fields_of(json, "names", "of units parts", error);
-    read->names = sw_text_field(&fields, "names", json_is_string(json) ? json_string_value(json) : "");
+    read->names =
+        sw_text_field(&fields, "names", json_is_string(json) ? json_string_value(json) : "");
     read->parts = sw_any_field(&fields, "parts");
     sw_regs_field(&fields, "of", target->arena, target, &read->pieces);
     uint32_t units = sw_count_field(&fields, "units", SW_MAX_LANES, read->pieces.count == 0);
@@ -220,7 +225,8 @@ static bool name_pieces(sw_target *target, const entry *to, sw_error *error)
         return false;
     uint32_t each = to->pieces.count / to->count;
     if (subs.count != each)
-        return sw_fail(error, "\"parts\" has %u names, but each register is made of %u", subs.count, each);
+        return sw_fail(error, "\"parts\" has %u names, but each register is made of %u", subs.count,
+                       each);
     for (uint32_t k = 0; k < each; k++)
         if (!add_part(target, to, subs.items[k], to->pieces.items + k, each, error))
             return false;
@@ -240,7 +246,8 @@ static bool add_parts(sw_target *target, const entry *to, sw_error *error)
         sw_regs parts = {0};
         sw_regs_field(&fields, sub, target->arena, target, &parts);
         if (fields.well && parts.count != to->count)
-            return sw_fail(error, "the part %s lists %u registers, for %u names", sub, parts.count, to->count);
+            return sw_fail(error, "the part %s lists %u registers, for %u names", sub, parts.count,
+                           to->count);
         if (!fields.well || !add_part(target, to, sub, parts.items, 1, error))
             return false;
     }

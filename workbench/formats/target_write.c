@@ -61,7 +61,8 @@ static json_t *linkage_json(sw_arena *arena, const sw_target *target, const sw_l
     return json;
 }
 
-static json_t *convention_json(sw_arena *arena, const sw_target *target, const sw_convention *convention)
+static json_t *convention_json(sw_arena *arena, const sw_target *target,
+                               const sw_convention *convention)
 {
     json_t *json = json_pack("{so}", "name", sw_json_text(convention->name));
     json_object_update_new(json, sw_convention_json(arena, target, convention, NULL));
@@ -100,7 +101,8 @@ json_t *sw_target_json(sw_arena *arena, const sw_target *target)
     add_member(json, "registers", sw_register_file_json(arena, target));
     json_t *member = add_member(json, "aliases", json_object());
     for (uint32_t i = 0; i < target->aliases.count; i++)
-        sw_json_put(member, target->aliases.items[i].name, register_json(target, target->aliases.items[i].reg));
+        sw_json_put(member, target->aliases.items[i].name,
+                    register_json(target, target->aliases.items[i].reg));
     member = add_member(json, "classes", json_array());
     for (uint32_t i = 0; i < target->classes.count; i++)
         json_array_append_new(member, sw_class_json(arena, target, &target->classes.items[i]));
@@ -109,12 +111,14 @@ json_t *sw_target_json(sw_arena *arena, const sw_target *target)
         json_array_append_new(member, bank_json(arena, target, &target->banks.items[i]));
     member = add_member(json, "conventions", json_array());
     for (uint32_t i = 0; i < target->conventions.count; i++)
-        json_array_append_new(member, convention_json(arena, target, &target->conventions.items[i]));
+        json_array_append_new(member,
+                              convention_json(arena, target, &target->conventions.items[i]));
     add_member(json, "jump_bytes", json_integer(target->jump_bytes));
     add_member(json, "dialect", dialect_json(&target->dialect));
     member = add_member(json, "vocabularies", json_object());
     for (uint32_t i = 0; i < target->vocabularies.count; i++)
-        sw_json_put(member, target->vocabularies.items[i].name, sw_json_text(target->vocabularies.items[i].words));
+        sw_json_put(member, target->vocabularies.items[i].name,
+                    sw_json_text(target->vocabularies.items[i].words));
     member = add_member(json, "forms", json_array());
     for (uint32_t i = SW_FORM_FALLTHROUGH + 1; i < target->forms.count; i++)
         json_array_append_new(member, sw_form_json(arena, &target->forms.items[i]));
@@ -141,7 +145,8 @@ static void print_json(FILE *stream, json_t *json, int depth)
             json_decref(key);
             fputs(": ", stream);
         }
-        print_json(stream, is_object ? json_object_iter_value(member) : json_array_get(json, i), depth + 1);
+        print_json(stream, is_object ? json_object_iter_value(member) : json_array_get(json, i),
+                   depth + 1);
     }
     fprintf(stream, "\n%*s%c", depth * INDENT, "", is_object ? '}' : ']');
 }

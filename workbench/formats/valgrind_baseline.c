@@ -95,7 +95,7 @@ static bool is_spill_code(const walk *w, const sw_vex_instruction *instruction)
                                         "lfd", "stfd", "vex.lvx", "vex.stvx"};
     for (size_t k = 0; k < SW_COUNT(forms); k++)
         if (strcmp(sw_vex_form(w->block, instruction)->name, forms[k]) == 0)
-            return instruction->operands[1].id == w->block->machine->gprs[31];
+            return instruction->operands[1].id == w->block->machine->gprs.items[31];
     return false;
 }
 
@@ -151,7 +151,7 @@ static void follow_pair(walk *w, sw_vex_instruction *selected, const sw_vex_inst
     }
     for (uint32_t n = 0; selected->call_results >> n; n++)
         if (selected->call_results >> n & 1)
-            w->in_register[w->block->machine->gprs[n]] = new_contents(w);
+            w->in_register[w->block->machine->gprs.items[n]] = new_contents(w);
 }
 
 /* Follows the selected copies from `first` on. */

@@ -35,7 +35,7 @@ typedef struct sw_vex_machine {
     const sw_target *target;
     uint32_t convention;
     bool is_64_bit;
-    sw_reg gprs[32];
+    sw_regs gprs;       /* r0-r31 */
     sw_names spellings; /* mnemonic to its first row in the table of special spellings */
 } sw_vex_machine;
 
