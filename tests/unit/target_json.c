@@ -144,7 +144,7 @@ TEST(pieces_are_dealt_out_in_order)
 TEST(mistakes_are_explained)
 {
     static const char *const rows[][2] = {
-        {"{\n'name' 'm'}", "t.json:2:"},
+        {"{\n'name' 'm', 'classes': []}", "t.json:2:"},
         {"[]", "expected an object"},
         {"{'format': 'spillway-corpus'}", "expected \"format\": \"spillway-target\""},
         {"{'format': 'spillway-target', 'version': 9}", "newer Spillway"},

@@ -214,6 +214,7 @@ static bool read_dialect(const reader *r, json_t *json)
 
 /* Conventions. */
 
+/* A register that must be among `reserved`, unless that is NULL. */
 static sw_reg reserved_field(const reader *r, sw_fields *fields, const char *key,
                              const sw_units *reserved)
 {
@@ -221,7 +222,7 @@ static sw_reg reserved_field(const reader *r, sw_fields *fields, const char *key
     if (!name || !fields->well)
         return SW_NONE;
     sw_reg reg = sw_register_named(r->target, name, r->error);
-    if (reg != SW_NONE && sw_units_within(sw_units_of(r->target, reg), reserved))
+    if (reg != SW_NONE && (!reserved || sw_units_within(sw_units_of(r->target, reg), reserved)))
         return reg;
     if (reg != SW_NONE)
         sw_fail(r->error, "%s must be among the \"reserved\" registers", name);
@@ -271,7 +272,10 @@ static bool read_linkage(const reader *r, json_t *json, const sw_units *reserved
                      "indirect_call return backfilled positional",
                      r->error);
     linkage->stack = reserved_field(r, &fields, "stack", reserved);
-    linkage->scratch = reserved_field(r, &fields, "scratch", reserved);
+    /* The first convention is that of assembly text. Under another, a compiler may find a scratch.
+     */
+    linkage->scratch =
+        reserved_field(r, &fields, "scratch", r->target->conventions.count ? NULL : reserved);
     linkage->base = sw_count_field(&fields, "base", LARGEST_BASE, 0);
     linkage->alignment = sw_count_field(&fields, "alignment", LARGEST_ALIGNMENT, 1);
     if (sw_any_field(&fields, "enter") || sw_any_field(&fields, "leave")) {
