@@ -8,8 +8,14 @@ const sw_allocator *const sw_builtin_allocators[] = {
     &sw_allocator_linear,
 
     /* Graph colouring */
+    &sw_allocator_chaitin,
+    &sw_allocator_briggs,
+    &sw_allocator_irc,
+    &sw_allocator_chordal,
 
     /* PBQP */
+    &sw_allocator_pbqp,
+    &sw_allocator_pbqp_exact,
 
     /* Splitting by cost */
     &sw_split_allocator,

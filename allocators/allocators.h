@@ -11,8 +11,11 @@ extern const sw_allocator *const sw_builtin_allocators[];
 extern const sw_allocator sw_allocator_local, sw_allocator_poletto, sw_allocator_linear;
 
 /* coloring/ */
+extern const sw_allocator sw_allocator_chaitin, sw_allocator_briggs, sw_allocator_irc,
+    sw_allocator_chordal;
 
 /* pbqp/ */
+extern const sw_allocator sw_allocator_pbqp, sw_allocator_pbqp_exact;
 
 /* split/ */
 extern const sw_allocator sw_split_allocator;

@@ -8,7 +8,6 @@ struct sw_analyses {
     const sw_liveness *liveness;
     const sw_loops *loops;
     const struct sw_interference *interference;
-    const struct sw_copies *copies;
 };
 
 /* What the operands alone show of each value. */

@@ -16,7 +16,7 @@
 /* The colours of one class. Colour c is the register regs.items[c]; two colours overlap when they
  * share a unit. */
 typedef struct sw_palette {
-    sw_regs regs; /* as sw_choices gives them; in a bare graph there is only the count */
+    sw_regs regs; /* the class's choices, those that need no saving first; may be just a count */
     uint32_t lane_count;
     const uint32_t *units; /* of lane k of colour c, at c * lane_count + k */
     sw_groups users;       /* by unit: where it occurs in `units` */
@@ -66,6 +66,7 @@ typedef struct sw_interference {
     uint32_t copy_count;
     const sw_palette *palettes;
     uint32_t palette_count, unit_count;
+    const double *unit_prices; /* each unit's share of the cost of saving its register */
 } sw_interference;
 
 /* Computed when first asked for. NULL past the limit, which sw_fail_too_dense puts into words. */
@@ -80,6 +81,45 @@ static inline bool sw_lanes_conflict(uint32_t halves, uint32_t lane, uint32_t la
                                      uint32_t other_lane, uint32_t other_lane_count)
 {
     return halves >> (2 * (2 * lane >= lane_count) + (2 * other_lane >= other_lane_count)) & 1;
+}
+
+/* The same edge, seen from its other end. */
+static inline uint32_t sw_mirror_halves(uint32_t halves)
+{
+    return (halves & 9) | (halves & 2) << 1 | (halves & 4) >> 1;
+}
+
+/* Chooses a colour for each node of a graph; `colors` starts as SW_NONE, which means a spill. */
+typedef void sw_colorer(const sw_problem *problem, sw_arena *arena, const sw_interference *graph,
+                        uint32_t *colors, void *context);
+
+/* The outer loop of a graph allocator: colours, replaces the spilled values by temporaries, and
+ * starts again until nothing more is spilled. List SW_ROUND_OPTIONS among the allocator's own. */
+bool sw_color_in_rounds(const sw_problem *problem, sw_answer *answer, sw_colorer *color,
+                        void *context);
+
+// clang-format off
+#define SW_ROUND_OPTIONS                                                                           \
+    {"rounds", "8", NULL, "colour at most this often; the rewriter fits what is spilled last"},    \
+    {"release", "on", "on|off", "spill what is worth less than saving its callee-saved register"}
+// clang-format on
+
+/* Decisions about a node, for SW_DECIDE. */
+
+static inline sw_decision sw_node_step(sw_action action, const char *verb, const sw_node *node)
+{
+    sw_decision decision = sw_placed(node->value, SW_NONE, node->from, node->to);
+    decision.action = action;
+    decision.verb = verb;
+    return decision;
+}
+
+static inline sw_decision sw_node_assigned(const char *verb, const sw_interference *graph,
+                                           uint32_t node, uint32_t color)
+{
+    sw_decision decision = sw_node_step(SW_ASSIGNED, verb, &graph->nodes[node]);
+    decision.reg = graph->palettes[graph->nodes[node].palette].regs.items[color];
+    return decision;
 }
 
 /* Building a graph by hand. */
