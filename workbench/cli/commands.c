@@ -14,6 +14,7 @@ extern const sw_command sw_command_cc, sw_command_measure;
 /* Looking */
 
 /* Testing allocators */
+extern const sw_command sw_command_generate;
 
 const sw_command *const sw_commands[] = {
     /* Allocating */
@@ -31,6 +32,7 @@ const sw_command *const sw_commands[] = {
     /* Looking */
 
     /* Testing allocators */
+    &sw_command_generate,
 
     NULL,
 };
