@@ -69,6 +69,6 @@ void sw_write_full(sw_generation *g, bool excess);
 sw_reg sw_hold_register(sw_generation *g);
 void sw_release_register(sw_generation *g, sw_reg reg);
 /* Copies a real register into a new value of the pool. */
-void sw_take_register(sw_generation *g, sw_reg reg);
+void sw_write_receipt(sw_generation *g, sw_reg reg);
 
 #endif

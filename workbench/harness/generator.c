@@ -50,7 +50,7 @@ const sw_knob_info sw_knobs[] = {
                             "Functions with an instruction of one operand too many"},
 };
 
-void sw_shuffle(sw_dice *dice, uint32_t *items, uint32_t count)
+void sw_permute(sw_dice *dice, uint32_t *items, uint32_t count)
 {
     for (; count > 1; count--) {
         uint32_t *other = &items[sw_roll(dice, count)], drawn = *other;
@@ -191,7 +191,7 @@ static void write_try(sw_generation *g, scope *construct)
         const sw_units *units = sw_units_of(g->target, convention->results.items[0]);
         if (sw_units_within(units, &convention->clobbered) && !sw_units_meet(units, &g->held)) {
             g->draft.blocks.items[pad].arrivals = (sw_regs){convention->results.items, 1};
-            sw_take_register(g, convention->results.items[0]);
+            sw_write_receipt(g, convention->results.items[0]);
         }
     }
     write_sequence(g, construct, construct->end);
@@ -304,7 +304,7 @@ static void add_quirks(sw_generation *g)
     sw_regs regs = g->target->classes.items[cls].regs;
     if (sw_wants(g, SW_KNOB_QUIRKS) && regs.count > 3) {
         sw_reg *order = sw_copy(g->arena, regs.items, regs.count, sizeof *order);
-        sw_shuffle(&g->dice, order, regs.count);
+        sw_permute(&g->dice, order, regs.count);
         sw_set_order(head, cls, (sw_regs){order, regs.count - 1});
     }
     sw_regs saved = head->convention.callee_saved;
@@ -342,7 +342,7 @@ sw_function *sw_generate_function(sw_arena *arena, sw_target *target, const sw_r
     sw_write_return(&g);
 
     if (sw_wants(&g, SW_KNOB_SHUFFLE))
-        sw_shuffle(&g.dice, g.draft.layout.items + 1, g.draft.layout.count - 1);
+        sw_permute(&g.dice, g.draft.layout.items + 1, g.draft.layout.count - 1);
     sw_function *function = sw_build_draft(arena, &g.draft, error);
     if (function)
         sw_estimate_frequencies(arena, function, NULL);

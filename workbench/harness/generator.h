@@ -29,7 +29,7 @@ static inline bool sw_chance(sw_dice *dice, uint32_t percent)
     return sw_roll(dice, 100) < percent;
 }
 
-void sw_shuffle(sw_dice *dice, uint32_t *items, uint32_t count);
+void sw_permute(sw_dice *dice, uint32_t *items, uint32_t count);
 
 typedef enum sw_shape {
     SW_SHAPE_MIXED,

@@ -54,7 +54,7 @@ bool sw_choose_classes(sw_generation *g)
         if (find_free(g, c, g->held, 0) != SW_NONE)
             g->main_class = c;
     }
-    sw_shuffle(&g->dice, order, count);
+    sw_permute(&g->dice, order, count);
     for (uint32_t k = 0; k < count; k++) {
         sw_class_list *list = class_at(g, order[k])->lane_count > 1 ? &g->tuples : &g->singles;
         if (list->count < KEPT && find_free(g, order[k], g->held, 0) != SW_NONE)
@@ -414,7 +414,7 @@ sw_reg sw_hold_register(sw_generation *g)
     return find_free(g, g->main_class, busy, 0) != SW_NONE && hold(g, reg) ? reg : SW_NONE;
 }
 
-void sw_take_register(sw_generation *g, sw_reg reg)
+void sw_write_receipt(sw_generation *g, sw_reg reg)
 {
     sw_class_id cls = class_with(g, reg);
     if (cls != SW_NONE)
@@ -423,7 +423,7 @@ void sw_take_register(sw_generation *g, sw_reg reg)
 
 void sw_release_register(sw_generation *g, sw_reg reg)
 {
-    sw_take_register(g, reg);
+    sw_write_receipt(g, reg);
     sw_units_remove(&g->held, sw_units_of(g->target, reg));
 }
 
@@ -489,7 +489,7 @@ void sw_write_call(sw_generation *g)
         SW_PUSH(g->arena, call.exits, (sw_edge){.to = g->pad, .exceptional = true});
     emit(g, call);
     for (uint32_t k = 0; k < results.count; k++)
-        sw_take_register(g, results.items[k]);
+        sw_write_receipt(g, results.items[k]);
 }
 
 /* Statements. */

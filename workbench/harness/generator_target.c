@@ -36,7 +36,7 @@ static void add_class(inventor *in, const char *name, sw_regs regs, uint32_t siz
         return;
     sw_reg *order = sw_copy(in->target->arena, regs.items, regs.count, sizeof *order);
     if (sw_chance(&in->dice, 30))
-        sw_shuffle(&in->dice, order, regs.count);
+        sw_permute(&in->dice, order, regs.count);
     uint8_t length = sw_chance(&in->dice, 20) ? 2 : 1;
     sw_sequence code = {.instructions = length, .bytes = (uint8_t)(4 * length)};
     sw_class cls = {.name = name,
