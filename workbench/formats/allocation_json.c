@@ -1,5 +1,6 @@
 #include "allocation_json.h"
 
+#include "json_stream.h"
 #include "nearest.h"
 #include "notation.h"
 
@@ -173,11 +174,16 @@ static void sort_edits(sw_arena *arena, const sw_function *function, sw_allocati
         allocation->edits.items[i] = given[order.items[i]];
 }
 
+static sw_fields allocation_fields(json_t *json, sw_error *error)
+{
+    return sw_fields_of(json, "function registers",
+                        "format version target allocator regs edits slots", error);
+}
+
 static bool read_allocation(sw_arena *arena, const sw_function *function, json_t *json,
                             sw_allocation *allocation, sw_error *error)
 {
-    sw_fields fields = sw_fields_of(
-        json, "registers", "format version function target allocator regs edits slots", error);
+    sw_fields fields = allocation_fields(json, error);
     json_t *registers = sw_array_field(&fields, "registers"),
            *edits = sw_array_field(&fields, "edits"), *slots = sw_array_field(&fields, "slots");
     if (!fields.well)
@@ -207,9 +213,47 @@ static bool read_allocation(sw_arena *arena, const sw_function *function, json_t
     return true;
 }
 
-sw_allocation *sw_allocation_from_json(sw_arena *arena, const sw_function *function, json_t *json,
-                                       sw_error *error)
+sw_allocation *sw_read_allocation(sw_arena *arena, const sw_function *function,
+                                  const sw_stored_allocation *stored, sw_error *error)
 {
+    json_t *json = sw_parse_json(stored->path, stored->line, stored->text, error);
     sw_allocation *allocation = sw_new_allocation(arena, function);
-    return read_allocation(arena, function, json, allocation, error) ? allocation : NULL;
+    bool well = json && (read_allocation(arena, function, json, allocation, error) ||
+                         sw_fail_at(error, "%s:%u: function %s: ", stored->path, stored->line,
+                                    function->name));
+    json_decref(json);
+    return well ? allocation : NULL;
+}
+
+static bool read_heading(sw_arena *arena, json_t *json, sw_stored_allocation *stored,
+                         sw_error *error)
+{
+    if (!sw_check_format(json, SW_ALLOCATION_FORMAT, SW_ALLOCATION_VERSION, error))
+        return false;
+    sw_fields fields = allocation_fields(json, error);
+    stored->function = sw_copy_text(arena, sw_text_field(&fields, "function", NULL));
+    stored->target = sw_copy_text(arena, sw_text_field(&fields, "target", NULL));
+    stored->allocator = sw_copy_text(arena, sw_text_field(&fields, "allocator", NULL));
+    stored->regs = sw_count_field(&fields, "regs", UINT16_MAX, 0);
+    return fields.well;
+}
+
+bool sw_find_allocations(sw_arena *arena, sw_lines *lines, sw_stored_allocations *found,
+                         sw_error *error)
+{
+    sw_cutter cutter = {.lines = lines, .arena = arena};
+    const char *path = sw_copy_text(arena, sw_lines_path(lines));
+    bool has_format, well = true;
+    sw_input_status status = SW_INPUT_OK;
+    while (well && (status = sw_cut_json(&cutter, &has_format, error)) == SW_INPUT_OK) {
+        sw_span text = {sw_copy_text(arena, cutter.text.items), cutter.text.count};
+        sw_stored_allocation stored = {.path = path, .line = cutter.line, .text = text};
+        json_t *json = sw_parse_json(path, stored.line, text, error);
+        well = json && (read_heading(arena, json, &stored, error) ||
+                        sw_fail_at(error, "%s:%u: ", path, stored.line));
+        json_decref(json);
+        if (well)
+            SW_PUSH(arena, *found, stored);
+    }
+    return sw_lines_ended_well(lines, error) && status == SW_INPUT_END;
 }
