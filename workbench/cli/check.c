@@ -3,6 +3,7 @@
 
 #include "allocation_json.h"
 #include "check.h"
+#include "rewrite.h"
 
 #include <math.h>
 #include <string.h>
