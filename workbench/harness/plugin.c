@@ -52,7 +52,7 @@ bool sw_load_library(sw_arena *arena, const char *path, sw_method *method, sw_er
 
 typedef struct program {
     char **arguments;
-    sw_process process;
+    sw_child process;
     sw_wants wants;
     bool has_answered; /* since it was started */
     bool is_mute;      /* it never greeted, and is not waited for again */
@@ -62,7 +62,7 @@ typedef struct program {
 
 static void explain_end(program *self, sw_error *error)
 {
-    int status = sw_stop_process(&self->process, EXIT_SECONDS);
+    int status = sw_stop_child(&self->process, EXIT_SECONDS);
     self->report.failure = SW_STATUS_CRASHED;
     self->has_left = status == 0;
     if (status == -1)
@@ -106,7 +106,7 @@ static json_t *converse(program *self, sw_span question, double patience, sw_err
         sw_fail(error, "the program printed a line longer than the limit of %u MB",
                 SW_MAX_LINE >> 20);
     self->is_mute = heard == SW_HEARD_NOTHING;
-    sw_stop_process(&self->process, 0);
+    sw_stop_child(&self->process, 0);
     return NULL;
 }
 
@@ -114,7 +114,7 @@ static bool start(program *self, sw_error *error)
 {
     self->has_answered = false;
     json_t *greeting = NULL;
-    if (!self->is_mute && sw_start_process(&self->process, self->arguments, error))
+    if (!self->is_mute && sw_start_child(&self->process, self->arguments, error))
         greeting = converse(self, (sw_span){"", 0}, GREETING_SECONDS, error);
     if (self->is_mute) {
         self->report.failure = SW_STATUS_TIMEOUT;
@@ -127,7 +127,7 @@ static bool start(program *self, sw_error *error)
                                 sw_fail_at(error, "the program's first line: "));
     json_decref(greeting);
     if (!greeted)
-        sw_stop_process(&self->process, 0);
+        sw_stop_child(&self->process, 0);
     return greeted;
 }
 
@@ -145,16 +145,16 @@ static bool ask(program *self, const sw_problem *problem, sw_answer *answer)
     const char *line = sw_format(problem->arena, "%s\n", text);
     free(text);
 
-    double before = sw_process_seconds(&self->process);
+    double before = sw_child_seconds(&self->process);
     json = converse(self, (sw_span){line, strlen(line)}, 0, &answer->error);
     if (!json)
         return false;
-    double after = sw_process_seconds(&self->process);
+    double after = sw_child_seconds(&self->process);
     self->report.seconds = SW_MAX(after - before, 0);
     self->has_answered = true;
     bool understood = sw_read_answer(problem, json, answer);
     if (!understood && !json_object_get(json, "error"))
-        sw_stop_process(&self->process, 0); /* its lines may be out of step with ours */
+        sw_stop_child(&self->process, 0); /* its lines may be out of step with ours */
     json_decref(json);
     return understood;
 }
@@ -169,7 +169,7 @@ static bool allocate_by_program(void *state, const sw_problem *problem, sw_answe
 
 static void close_program(void *state)
 {
-    sw_stop_process(&((program *)state)->process, EXIT_SECONDS);
+    sw_stop_child(&((program *)state)->process, EXIT_SECONDS);
 }
 
 static bool is_runnable(sw_arena *arena, const char *name)
