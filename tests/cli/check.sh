@@ -1,4 +1,4 @@
-#!/bin/bash
+#!/usr/bin/env bash
 # spillway check: allocations written by hand, and those that `run` prints.
 # shellcheck source=tests/support/common.sh
 source tests/support/common.sh

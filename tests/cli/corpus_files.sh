@@ -1,4 +1,4 @@
-#!/bin/bash
+#!/usr/bin/env bash
 # Corpora as people really keep them, and the schemas against real files.
 # shellcheck source=tests/support/common.sh
 source tests/support/common.sh

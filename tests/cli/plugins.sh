@@ -1,4 +1,4 @@
-#!/bin/bash
+#!/usr/bin/env bash
 # Plug-ins in C and as programs: the examples, and every way of going wrong.
 # shellcheck source=tests/support/common.sh
 source tests/support/common.sh

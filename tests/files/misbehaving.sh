@@ -1,4 +1,4 @@
-#!/bin/bash
+#!/usr/bin/env bash
 # A plug-in that goes wrong in the way that its argument says, but only in the function "sum".
 # It and its children note their process numbers in $PIDS.
 echo $$ >>"$PIDS"

@@ -15,9 +15,12 @@ static bool find_convention(const sw_corpus_header *header, const char *name,
                             sw_convention *convention, sw_error *error)
 {
     uint32_t index = named(&header->convention_names, name);
-    if (index != SW_NONE)
+    if (index != SW_NONE) {
         *convention = header->conventions.items[index];
-    else if ((index = sw_convention_named(header->target, name, error)) != SW_NONE)
+        return true;
+    }
+    index = sw_convention_named(header->target, name, error);
+    if (index != SW_NONE)
         *convention = header->target->conventions.items[index];
     return index != SW_NONE;
 }

@@ -71,8 +71,8 @@ static void spell_values(recorder *r)
     for (sw_value v = 0; v < count; v++) {
         const char *name = values[v].name;
         json_t *valid = json_string(name);
-        bool plain = valid && *name && !isdigit((unsigned char)*name) && !strchr(name, '.') &&
-                     sw_names_get(&names, name, strlen(name)) == v;
+        bool plain = name && valid && *name && !isdigit((unsigned char)*name) &&
+                     !strchr(name, '.') && sw_names_get(&names, name, strlen(name)) == v;
         r->spellings[v] = plain ? name : sw_format(r->arena, "%u", v);
         json_decref(valid);
     }

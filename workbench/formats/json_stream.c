@@ -58,10 +58,12 @@ static const char *scan_line(object_scan *scan, const char *start)
             at += *at == '\\' && at[1];
         else if (*at == '{')
             scan->depth++;
-        else if (*at == '}' && scan->depth > 0 && --scan->depth == 0)
-            return at + 1;
+        else if (*at == '}')
+            scan->depth--;
         else if (*at == ':' && scan->depth == 1)
             note_key(scan, start, at);
+        if (scan->depth == 0)
+            return at + 1;
     }
 }
 

@@ -31,6 +31,8 @@ sw_lines *sw_lines_of(const char *path, sw_span bytes, uint32_t first_line)
     sw_arena arena = {0};
     sw_lines *lines = SW_NEW(&arena, sw_lines, 1);
     lines->path = sw_copy_text(&arena, path);
+    lines->buffer.items = SW_NEW(&arena, char, 1);
+    lines->buffer.capacity = 1;
     lines->arena = arena;
     lines->bytes = bytes;
     lines->last.number = first_line - 1;
@@ -123,8 +125,6 @@ static void refill(sw_lines *lines)
 /* Reads on until the buffer holds a whole line, and finds its length. */
 static bool find_line(sw_lines *lines, uint32_t *length)
 {
-    if (!lines->buffer.items)
-        refill(lines);
     for (*length = 0; !lines->failed; refill(lines)) {
         const char *text = lines->buffer.items + lines->start;
         *length = (uint32_t)(strchrnul(text + *length, '\n') - text);
@@ -179,7 +179,7 @@ bool sw_lines_ended_well(const sw_lines *lines, sw_error *error)
 
 sw_span sw_peek_lines(sw_lines *lines)
 {
-    if (!lines->buffer.items)
+    if (lines->buffer.count == 0)
         refill(lines);
     size_t mark = mark_length(lines->buffer.items);
     return (sw_span){lines->buffer.items + mark, lines->buffer.count - mark};
