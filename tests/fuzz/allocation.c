@@ -46,11 +46,13 @@ static void try_answer(sw_arena *arena, const sw_function *function, const sw_us
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    sw_arena arena = {0};
-    sw_recording recording;
+    /* Building a target takes far longer than the rest, so it is done once. */
+    static sw_arena lasting;
+    static sw_recording recording;
     sw_error error;
-    if (!sw_recording_from_text(&arena, CORPUS, NULL, &recording, &error))
+    if (!recording.function && !sw_recording_from_text(&lasting, CORPUS, NULL, &recording, &error))
         abort();
+    sw_arena arena = {0};
     const sw_usable *usable = sw_usable_registers(&arena, recording.function, NULL);
     sw_span bytes = {(const char *)data, size};
     try_allocations(&arena, recording.function, usable, bytes);
