@@ -3,6 +3,7 @@
 
 /* Allocating */
 extern const sw_command sw_command_compare, sw_command_run;
+extern const sw_command sw_command_check;
 
 /* Getting functions */
 extern const sw_command sw_command_record;
@@ -20,6 +21,7 @@ const sw_command *const sw_commands[] = {
     /* Allocating */
     &sw_command_compare,
     &sw_command_run,
+    &sw_command_check,
 
     /* Getting functions */
     &sw_command_record,

@@ -3,6 +3,8 @@
  * process ends, even by SIGKILL, so neither the program nor its children are ever left behind. */
 #include "plugin_process.h"
 
+#include "replay.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -16,16 +18,10 @@
 enum { READ_END, WRITE_END };
 enum { CHUNK = 64 << 10, TICK_MILLISECONDS = 100 };
 
-static double seconds_on(clockid_t clock)
-{
-    struct timespec now;
-    return clock_gettime(clock, &now) == 0 ? (double)now.tv_sec + (double)now.tv_nsec * 1e-9 : 0;
-}
-
 double sw_child_seconds(const sw_child *process)
 {
     clockid_t clock;
-    return process->pid && clock_getcpuclockid(process->pid, &clock) == 0 ? seconds_on(clock) : 0;
+    return process->pid && clock_getcpuclockid(process->pid, &clock) == 0 ? sw_seconds(clock) : 0;
 }
 
 _Noreturn static void guard(int lifeline)
@@ -124,8 +120,8 @@ int sw_stop_child(sw_child *process, double patience)
     if (!process->pid && !process->guardian)
         return -1;
     close(process->input);
-    double deadline = seconds_on(CLOCK_MONOTONIC) + patience;
-    while (process->pid && !has_exited(process) && seconds_on(CLOCK_MONOTONIC) < deadline)
+    double deadline = sw_seconds(CLOCK_MONOTONIC) + patience;
+    while (process->pid && !has_exited(process) && sw_seconds(CLOCK_MONOTONIC) < deadline)
         poll(NULL, 0, 1);
     bool exited = process->pid && has_exited(process);
 
@@ -203,10 +199,10 @@ static void renew_buffer(sw_child *process)
 sw_exchange sw_exchange_lines(sw_child *process, sw_span question, double patience, sw_span *line)
 {
     renew_buffer(process);
-    double deadline = seconds_on(CLOCK_MONOTONIC) + patience;
+    double deadline = sw_seconds(CLOCK_MONOTONIC) + patience;
     /* Both directions at once: a program that talks while it should listen must not block us. */
     for (sw_exchange heard = SW_HEARD_LINE; heard != SW_HEARD_LINE || !take_line(process, line);) {
-        if (patience > 0 && seconds_on(CLOCK_MONOTONIC) > deadline)
+        if (patience > 0 && sw_seconds(CLOCK_MONOTONIC) > deadline)
             return SW_HEARD_NOTHING;
         struct pollfd ends[] = {{process->output, POLLIN, 0},
                                 {question.length > 0 ? process->input : -1, POLLOUT, 0}};

@@ -3,6 +3,7 @@
 
 #include "allocators.h"
 #include "nearest.h"
+#include "plugin.h"
 #include "rewrite.h"
 
 #include <ctype.h>
@@ -58,8 +59,9 @@ static size_t name_length(const char *text)
 
 static bool load_plugin(sw_arena *arena, sw_method *method, sw_error *error)
 {
-    (void)arena;
-    return sw_fail(error, "cannot load %s", method->name);
+    if (is_program(method->name))
+        return sw_load_program(arena, method->name + strlen(EXEC_PREFIX), method, error);
+    return sw_load_library(arena, method->name, method, error);
 }
 
 static bool find_by_name(sw_method *method, sw_error *error)

@@ -2,6 +2,7 @@
 #include "replay.h"
 
 #include "check.h"
+#include "plugin.h"
 #include "propagate.h"
 #include "rewrite.h"
 
@@ -11,7 +12,7 @@ const char *const sw_status_names[SW_STATUS_COUNT] = {
 
 double sw_seconds(clockid_t clock)
 {
-    struct timespec time;
+    struct timespec time = {0};
     clock_gettime(clock, &time);
     return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
 }
@@ -25,7 +26,7 @@ static sw_status allocate(const sw_method *method, sw_outcome *outcome, sw_error
     if (!answered) {
         const char *reason = answer->error.message;
         sw_fail(error, "%s", *reason ? reason : "the allocator gave up without a reason");
-        return SW_STATUS_FAILED;
+        return sw_last_report(method).failure;
     }
     sw_rewrite_status status = sw_rewrite(outcome->problem, answer, &outcome->allocation, error);
     if (status == SW_REWRITTEN)
@@ -48,7 +49,7 @@ sw_outcome sw_replay(sw_arena *arena, const sw_function *function, const sw_meth
     outcome.problem->settings = method->settings;
     outcome.problem->trace = trace;
     outcome.status = allocate(method, &outcome, &error);
-    double seconds = sw_seconds(CLOCK_THREAD_CPUTIME_ID) - start;
+    double seconds = sw_seconds(CLOCK_THREAD_CPUTIME_ID) - start + sw_last_report(method).seconds;
 
     if (outcome.status == SW_STATUS_OK &&
         !sw_check(arena, function, usable, outcome.allocation, &error))
