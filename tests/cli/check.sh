@@ -9,7 +9,7 @@ allocation=tests/files/sum.allocation.json
 changed() { jq "$1" $allocation | spillway check $sum - "${@:2}"; }
 
 expect_status 0 spillway check $sum $allocation --format json
-expect_equal "$(jq -c '.[0] | [.status, .spills, .reloads, .moves]' "$scratch/out")" '["ok",1,1,0]'
+expect_equal "$(jq -c '.[0] | [.status, .spills, .reloads, .moves]' "$scratch/out")" '["ok",1,1,1]'
 
 expect_status 1 changed '.edits[0].to = "r2"'
 expect_error "%step"

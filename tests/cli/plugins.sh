@@ -38,8 +38,9 @@ for target in arm32 hexagon; do
 done >"$scratch/some.jsonl"
 spillway compare "$scratch/some.jsonl" --regs 8 -o "$results" \
     -a exec:examples/priority.py,exec:tests/files/intervals.py:claim=yes >/dev/null
-expect_equal "$(jq -s 'map(select(.status == "ok")) | length' "$results")" 116
-expect_equal "$(jq -s 'map(select(.proved)) | length' "$results")" 58
+count=$(grep -c '^{"function"' "$scratch/some.jsonl")
+expect_equal "$(jq -s 'map(select(.status == "ok")) | length' "$results")" $((2 * count))
+expect_equal "$(jq -s 'map(select(.proved)) | length' "$results")" "$count"
 
 library=$scratch/misbehaving.so
 build tests/files/misbehaving.c -o "$library"
