@@ -13,6 +13,7 @@ extern const sw_command sw_command_import;
 extern const sw_command sw_command_cc, sw_command_measure;
 
 /* Looking */
+extern const sw_command sw_command_graph, sw_command_solve;
 
 /* Testing allocators */
 extern const sw_command sw_command_generate;
@@ -32,6 +33,8 @@ const sw_command *const sw_commands[] = {
     &sw_command_measure,
 
     /* Looking */
+    &sw_command_graph,
+    &sw_command_solve,
 
     /* Testing allocators */
     &sw_command_generate,

@@ -111,6 +111,7 @@ static bool export_function(graphing *own, const char *path, const char *output,
     const sw_method *method = sw_only_method(cli, "irc", error);
     if (!method || !sw_pick_function(cli, path, &recording, error))
         return false;
+    sw_blame_crashes_on(method);
     sw_outcome outcome = sw_replay(cli->arena, recording.function, method, &cli->conditions, NULL);
     if (outcome.status != SW_STATUS_OK) {
         sw_complain(cli, "%s: %s", method->label, outcome.reason);
@@ -128,11 +129,11 @@ static bool export_function(graphing *own, const char *path, const char *output,
 
 static int graph(sw_cli *cli)
 {
-    static const struct argp_option options[] = {
-        {"format", KEY_FORMAT, "FORMAT", 0,
-         "For the graph: dot, graphml or dimacs. For its figures: table, csv, json, markdown or latex",
-         0},
-        {0}};
+    static const struct argp_option options[] = {{"format", KEY_FORMAT, "FORMAT", 0,
+                                                  "For the graph: dot, graphml or dimacs. For its "
+                                                  "figures: table, csv, json, markdown or latex",
+                                                  0},
+                                                 {0}};
     static const struct argp argp = {
         .options = options,
         .parser = parse_option,
@@ -150,7 +151,8 @@ static int graph(sw_cli *cli)
     if (cli->output && own.export == SW_NONE)
         own.export = format_of_file(cli->output);
     if (cli->output && own.export == SW_NONE)
-        return sw_complain(cli, "end the output's name in .dot, .graphml or .col, or give --format");
+        return sw_complain(cli,
+                           "end the output's name in .dot, .graphml or .col, or give --format");
 
     const char *path = cli->operands.items[0], *output = cli->output ? cli->output : "-";
     bool exports = own.export != SW_NONE;
@@ -159,7 +161,8 @@ static int graph(sw_cli *cli)
                   : sw_visit_functions(cli, path, measure_function, &own, &error)))
         return sw_report_error(cli, &error);
     if (sw_row_count(own.table) || own.status == SW_EXIT_WELL)
-        sw_write_table(exports && strcmp(output, "-") == 0 ? stderr : stdout, own.table, own.format);
+        sw_write_table(exports && strcmp(output, "-") == 0 ? stderr : stdout, own.table,
+                       own.format);
     return own.status;
 }
 

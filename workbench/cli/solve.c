@@ -58,7 +58,8 @@ static void add_solution(sw_table *table, const sw_bare *instance, const sw_bare
     char *text = SW_NEW(table->arena, char, node_count_of(instance) * sizeof " 1000000=spill" + 1);
     char *end = text;
     for (uint32_t n = 0; isfinite(result->value) && n < node_count_of(instance); n++) {
-        end += sprintf(end, "%s%u=", n ? " " : "", instance->graph ? instance->graph->numbers[n] : n);
+        end +=
+            sprintf(end, "%s%u=", n ? " " : "", instance->graph ? instance->graph->numbers[n] : n);
         end += result->choices[n] == SW_NONE ? sprintf(end, "spill")
                                              : sprintf(end, "%u", result->choices[n]);
     }
@@ -103,8 +104,9 @@ static void remark(solving *own, const sw_bare *instance, const sw_method *metho
         sw_complain(own->cli, "%s has no solution that costs less than its limit, %.0f", name,
                     instance->costs->top);
     } else if (isinf(result->value)) {
-        sw_complain(own->cli, "%s: %s found no solution that costs less than %.0f; there may be one",
-                    name, method->label, instance->costs->top);
+        sw_complain(own->cli,
+                    "%s: %s found no solution that costs less than %.0f; there may be one", name,
+                    method->label, instance->costs->top);
     }
 }
 
@@ -187,4 +189,5 @@ static int solve(sw_cli *cli)
     return own.status;
 }
 
-const sw_command sw_command_solve = {"solve", "colour a bare graph, or solve a PBQP instance", solve};
+const sw_command sw_command_solve = {"solve", "colour a bare graph, or solve a PBQP instance",
+                                     solve};

@@ -62,9 +62,11 @@ bool sw_bare_number(sw_bare_reader *reader, const char *what, double least, doub
         *number = *number * 10 + (*reader->at - '0');
     unsigned char next = (unsigned char)*reader->at;
     if (reader->at == reader->last || isalpha(next) || next == '.' || next == ',')
-        return sw_bare_fail(reader, reader->last, "expected %s, a whole number without a sign", what);
+        return sw_bare_fail(reader, reader->last, "expected %s, a whole number without a sign",
+                            what);
     if (*number < least || *number > most)
-        return sw_bare_fail(reader, reader->last, "%s must be from %.0f to %.0f", what, least, most);
+        return sw_bare_fail(reader, reader->last, "%s must be from %.0f to %.0f", what, least,
+                            most);
     skip_space(reader);
     return true;
 }

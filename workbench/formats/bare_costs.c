@@ -108,7 +108,8 @@ static bool read_domains(wcsp_reader *reader)
     uint32_t *domains = SW_NEW_RAW(reader->words->arena, uint32_t, reader->costs->variable_count);
     reader->costs->domains = domains;
     for (uint32_t v = 0; v < reader->costs->variable_count; v++)
-        if (!read_index(reader->words, "the size of a domain", 1, SW_MAX_BARE_COLORS, &domains[v]) ||
+        if (!read_index(reader->words, "the size of a domain", 1, SW_MAX_BARE_COLORS,
+                        &domains[v]) ||
             !make_room(reader, domains[v]))
             return false;
     return true;

@@ -34,7 +34,8 @@ static bool read_problem_line(sw_bare_reader *reader, sw_bare_graph *graph, uint
     if (!sw_bare_take(reader, "edge") && !sw_bare_take(reader, "edges") &&
         !sw_bare_take(reader, "col"))
         return sw_bare_fail(reader, reader->at, "expected 'edge', as in 'p edge VERTICES EDGES'");
-    if (!sw_bare_index(reader, "the number of vertices", 0, SW_MAX_BARE_NODES, &graph->node_count) ||
+    if (!sw_bare_index(reader, "the number of vertices", 0, SW_MAX_BARE_NODES,
+                       &graph->node_count) ||
         !sw_bare_index(reader, "the number of edges", 0, SW_MAX_BARE_EDGES, edge_count))
         return false;
     uint32_t *numbers = SW_NEW_RAW(reader->arena, uint32_t, graph->node_count);
@@ -63,9 +64,10 @@ static bool read_dimacs_line(sw_bare_reader *reader, sw_bare_graph *graph, uint3
     if (sw_bare_take(reader, "e"))
         return read_edge_line(reader, graph);
     return sw_bare_fail(reader, reader->at,
-                        graph->numbers ? "expected an edge, 'e U V', or a comment, 'c ...'"
-                                       : "expected a DIMACS graph ('p edge VERTICES EDGES'), one of "
-                                         "Appel's ('Graph 1:') or a wcsp file's first line");
+                        graph->numbers
+                            ? "expected an edge, 'e U V', or a comment, 'c ...'"
+                            : "expected a DIMACS graph ('p edge VERTICES EDGES'), one of "
+                              "Appel's ('Graph 1:') or a wcsp file's first line");
 }
 
 bool sw_read_dimacs(sw_bare_reader *reader)
@@ -80,13 +82,14 @@ bool sw_read_dimacs(sw_bare_reader *reader)
         return sw_bare_fail_at_end(reader, "there is no line 'p edge VERTICES EDGES'");
     uint32_t listed = graph->edges.count + graph->loop_count;
     if (listed < promised && 2 * listed != promised) /* some count each edge from both ends */
-        return sw_bare_fail_at_end(reader, "the 'p' line promises %u edges, but the file ends after %u",
-                                   promised, listed);
+        return sw_bare_fail_at_end(
+            reader, "the 'p' line promises %u edges, but the file ends after %u", promised, listed);
     SW_PUSH(reader->arena, *reader->instances, (sw_bare){reader->stem, graph, NULL});
     return true;
 }
 
-/* Appel's nodes are numbered with gaps. Here they are numbered as they appear, after the first K. */
+/* Appel's nodes are numbered with gaps. Here they are numbered as they appear, after the first K.
+ */
 typedef struct appel_graph {
     sw_bare_graph *graph;
     SW_ARRAY(uint32_t) numbers;

@@ -67,8 +67,8 @@ static void add_copies(sw_arena *arena, const sw_bare_graph *bare, sw_interferen
         uint32_t low = SW_MIN(bare->copies.items[c].a, bare->copies.items[c].b);
         uint32_t high = SW_MAX(bare->copies.items[c].a, bare->copies.items[c].b);
         if (high >= bare->k && (low >= bare->k || low < graph->unit_count))
-            copies[graph->copy_count++] =
-                (sw_affinity){end_of_copy(bare, low), end_of_copy(bare, high), c, true, 1, COPY_COST};
+            copies[graph->copy_count++] = (sw_affinity){
+                end_of_copy(bare, low), end_of_copy(bare, high), c, true, 1, COPY_COST};
     }
     graph->copies = copies;
 }
@@ -77,7 +77,7 @@ static void add_copies(sw_arena *arena, const sw_bare_graph *bare, sw_interferen
 static sw_interference with_colors(sw_arena *arena, const sw_bare_graph *bare, uint32_t k)
 {
     size_t words = sw_bit_words(k);
-    uint64_t *allowed = SW_NEW(arena, uint64_t, bare->node_count * words);
+    uint64_t *allowed = SW_NEW(arena, uint64_t, bare->node_count *words);
     sw_node *nodes = SW_NEW_RAW(arena, sw_node, bare->node_count);
     for (uint32_t n = 0; n < bare->node_count; n++) {
         nodes[n] = (sw_node){n, 0, SW_NONE, n < bare->k ? SW_NONE : 0, allowed + n * words, 1, 1};
@@ -177,10 +177,11 @@ bool sw_solve_bare_graph(sw_arena *arena, const sw_bare_graph *graph, const sw_m
                          uint32_t k, sw_bare_result *result, sw_error *error)
 {
     if (!colorer_of(method->allocator))
-        return sw_fail(error,
-                       "%s needs a function; a bare graph takes chaitin, briggs, irc, chordal, pbqp "
-                       "or pbqp-exact",
-                       method->name);
+        return sw_fail(
+            error,
+            "%s needs a function; a bare graph takes chaitin, briggs, irc, chordal, pbqp "
+            "or pbqp-exact",
+            method->name);
     k = k ? k : graph->k;
     if (!can_have(graph, k, error))
         return false;
@@ -228,7 +229,8 @@ bool sw_solve_bare_costs(sw_arena *arena, const sw_bare_costs *costs, const sw_m
         return sw_fail(error, "%s knows nothing of costs; a wcsp file takes pbqp or pbqp-exact",
                        method->name);
     *result = (sw_bare_result){0};
-    sw_pbqp instance = {SW_NEW(arena, sw_pbqp_node, costs->variable_count), costs->variable_count, 0};
+    sw_pbqp instance = {SW_NEW(arena, sw_pbqp_node, costs->variable_count), costs->variable_count,
+                        0};
     for (uint32_t v = 0; v < costs->variable_count; v++) {
         instance.nodes[v].costs = SW_NEW(arena, double, costs->domains[v]);
         instance.nodes[v].option_count = costs->domains[v];
@@ -240,7 +242,8 @@ bool sw_solve_bare_costs(sw_arena *arena, const sw_bare_costs *costs, const sw_m
     sw_pbqp_solution solution = sw_solve_pbqp(arena, &instance, NULL);
     if (method->allocator == &sw_allocator_pbqp_exact) {
         sw_problem problem = {.settings = method->settings};
-        solution = sw_improve_pbqp(arena, &instance, solution, sw_option_number(&problem, "budget"));
+        solution =
+            sw_improve_pbqp(arena, &instance, solution, sw_option_number(&problem, "budget"));
     }
     result->value = sw_pbqp_cost(&instance, solution.choices);
     if (result->value >= costs->top)

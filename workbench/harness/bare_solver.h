@@ -10,9 +10,9 @@ typedef struct sw_bare_result {
     bool proved;  /* nothing is better */
     bool wrong;   /* the colouring failed its check */
     uint32_t edge_count;
-    uint32_t k;           /* the colours that there were; 0 if the fewest were sought */
-    uint32_t clique;      /* the largest found */
-    uint32_t copies_left; /* whose ends are not in one colour */
+    uint32_t k;              /* the colours that there were; 0 if the fewest were sought */
+    uint32_t clique;         /* the largest found */
+    uint32_t copies_left;    /* whose ends are not in one colour */
     const uint32_t *choices; /* by node: its colour or value; SW_NONE if it is spilled */
 } sw_bare_result;
 

@@ -41,9 +41,10 @@ static vertex vertex_for(const drawing *picture, const sw_node *node, const sw_a
                          sw_groups placements)
 {
     const sw_problem *problem = picture->problem;
-    vertex result = {sw_copy_text(picture->arena, sw_value_name(problem->function, node->value).text),
-                     sw_class_of(problem->function, node->value)->name, "spilled", SW_NONE,
-                     sw_spill_cost(problem, node->value)};
+    vertex result = {
+        sw_copy_text(picture->arena, sw_value_name(problem->function, node->value).text),
+        sw_class_of(problem->function, node->value)->name, "spilled", SW_NONE,
+        sw_spill_cost(problem, node->value)};
     uint32_t points = 0;
     bool split = false;
     for (uint32_t i = placements.first[node->value]; i < placements.first[node->value + 1]; i++) {
@@ -85,11 +86,13 @@ static drawing draw_graph(const sw_problem *problem, const sw_answer *answer)
         if (graph->nodes[n].palette == SW_NONE)
             continue;
         picture.of_value[n] = picture.value_count++;
-        SW_PUSH(arena, picture.vertices, vertex_for(&picture, &graph->nodes[n], answer, placements));
+        SW_PUSH(arena, picture.vertices,
+                vertex_for(&picture, &graph->nodes[n], answer, placements));
         for (uint32_t i = graph->first[n]; i < graph->first[n + 1]; i++)
             if (graph->neighbors[i].node < n)
-                SW_PUSH(arena, picture.lines,
-                        (line){picture.of_value[graph->neighbors[i].node], picture.of_value[n], NULL});
+                SW_PUSH(
+                    arena, picture.lines,
+                    (line){picture.of_value[graph->neighbors[i].node], picture.of_value[n], NULL});
     }
     for (uint32_t c = 0; c < graph->copy_count; c++) {
         line copy = {.from = vertex_at(&picture, graph->copies[c].from), .copy = &graph->copies[c]};
@@ -115,7 +118,8 @@ static void write_dimacs(FILE *stream, const drawing *picture)
     }
     fprintf(stream, "p edge %u %u\n", picture->value_count, picture->interference_count);
     for (uint32_t i = 0; i < picture->interference_count; i++)
-        fprintf(stream, "e %u %u\n", picture->lines.items[i].from + 1, picture->lines.items[i].to + 1);
+        fprintf(stream, "e %u %u\n", picture->lines.items[i].from + 1,
+                picture->lines.items[i].to + 1);
 }
 
 /* igraph escapes quotes and backslashes, but Graphviz also expands entities in a label. */
@@ -144,7 +148,9 @@ static void describe_vertex(igraph_t *graph, const drawing *picture, uint32_t v,
     bool is_value = v < picture->value_count;
     if (for_graphviz) {
         /* The space keeps a register called "node" from being written as that keyword. */
-        SETVAS(graph, "label", v, as_label(arena, sw_format(arena, "%s%s%s", name, is_value ? "\n" : " ", is_value ? place : "")));
+        SETVAS(graph, "label", v,
+               as_label(arena, sw_format(arena, "%s%s%s", name, is_value ? "\n" : " ",
+                                         is_value ? place : "")));
         SETVAS(graph, "shape", v, is_value ? "ellipse" : "box");
         SETVAS(graph, "style", v, own->reg == SW_NONE ? "dashed" : "filled");
         SETVAS(graph, "fillcolor", v, fill_for(picture, own->reg));
@@ -185,7 +191,8 @@ static void write_with_igraph(FILE *stream, const drawing *picture, bool for_gra
         describe_line(&graph, picture, i, for_graphviz);
     const char *name = sw_printable(picture->arena, picture->problem->function->name);
     if (for_graphviz) {
-        SETGAS(&graph, "label", as_label(picture->arena, sw_format(picture->arena, "function %s", name)));
+        SETGAS(&graph, "label",
+               as_label(picture->arena, sw_format(picture->arena, "function %s", name)));
         SETGAS(&graph, "overlap", "false");
         igraph_write_graph_dot(&graph, stream);
     } else {
@@ -218,7 +225,8 @@ static uint32_t peak_in(const sw_problem *problem, const sw_units *bank)
     int32_t *changes = SW_NEW(problem->arena, int32_t, point_count + 1), live = 0, peak = 0;
     for (sw_value value = 0; value < function->values.count; value++) {
         const sw_interval *interval = sw_interval_of(problem, value);
-        if (interval->range_count == 0 || !sw_units_meet(&sw_class_of(function, value)->units, bank))
+        if (interval->range_count == 0 ||
+            !sw_units_meet(&sw_class_of(function, value)->units, bank))
             continue;
         for (uint32_t r = 0; r < interval->range_count; r++) {
             changes[interval->ranges[r].from]++;
