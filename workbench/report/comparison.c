@@ -63,7 +63,10 @@ static void add_measures(sw_table *table, const sw_measures *measures, bool know
     add_short_cost(table, measures->cost);
     double seconds = measures->seconds >= 0 ? measures->seconds : NAN;
     sw_cell_number(table, seconds, 6);
-    sw_cell_number(table, 1000 * seconds, seconds < 0.001 ? 2 : seconds < 0.1 ? 1 : 0);
+    if (isnan(seconds))
+        sw_cell_empty(table);
+    else
+        sw_cell_figure(table, "%.*f", seconds < 0.001 ? 2 : seconds < 0.1 ? 1 : 0, 1000 * seconds);
 }
 
 /* By group */
@@ -95,12 +98,12 @@ static void add_ratio(sw_table *table, const sw_ratio *ratio, bool is_reference)
     double margin = fmax(estimate.high - estimate.value, estimate.value - estimate.low);
     if (isnan(estimate.value))
         sw_cell_empty(table);
+    else if (estimate.value >= 9.9995 || margin >= 0.9995)
+        sw_cell_figure(table, isnan(margin) ? "%.2f" : "%.2f±%.2f", estimate.value, margin);
     else if (is_reference || isnan(margin))
         sw_cell_figure(table, "%.3f     ", estimate.value);
-    else if (margin < 0.9995) /* without its leading zero */
+    else /* the margin goes without its leading zero */
         sw_cell_figure(table, "%.3f±%s", estimate.value, sw_grouped(table->arena, margin, 3) + 1);
-    else
-        sw_cell_figure(table, "%.3f±%#.3g", estimate.value, margin);
 }
 
 static uint64_t failures_of(const sw_standing *standing)

@@ -17,6 +17,14 @@ void sw_add_column(sw_table *table, const char *key, const char *heading)
     SW_PUSH(table->arena, table->columns, column);
 }
 
+void sw_add_named_columns(sw_table *table, const char *names)
+{
+    for (char *rest = sw_copy_text(table->arena, names); rest;) {
+        const char *name = strsep(&rest, " ");
+        sw_add_column(table, name, name);
+    }
+}
+
 void sw_add_section(sw_table *table, const char *title)
 {
     sw_section section = {sw_row_count(table), sw_copy_text(table->arena, title)};
@@ -79,7 +87,7 @@ bool sw_is_numeric_column(const sw_table *table, uint32_t column)
         if (kind != SW_CELL_EMPTY)
             return kind != SW_CELL_TEXT && kind != SW_CELL_FLAG;
     }
-    return true;
+    return false;
 }
 
 const char *sw_grouped(sw_arena *arena, double number, int decimals)

@@ -57,6 +57,8 @@ typedef struct sw_table {
 
 sw_table *sw_new_table(sw_arena *arena);
 void sw_add_column(sw_table *table, const char *key, const char *heading);
+/* Columns that have the same names for people and programs, between spaces. */
+void sw_add_named_columns(sw_table *table, const char *names);
 /* Starts a group of rows under a title. */
 void sw_add_section(sw_table *table, const char *title);
 /* Adds a line below the table. */

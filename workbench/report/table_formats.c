@@ -157,12 +157,14 @@ static sw_grid lay_out(const sw_table *table, const sw_style *style)
 /* Spaces are owed until there is something to put after them, so no line ends in any. */
 static void write_after_spaces(FILE *stream, int *owed, const char *text)
 {
-    if (text[strspn(text, " ")]) {
-        fprintf(stream, "%*s%s", *owed, "", text);
+    int length = (int)strlen(text), visible = length;
+    while (visible > 0 && text[visible - 1] == ' ')
+        visible--;
+    if (visible > 0) {
+        fprintf(stream, "%*s%.*s", *owed, "", visible, text);
         *owed = 0;
-    } else {
-        *owed += (int)strlen(text);
     }
+    *owed += length - visible;
 }
 
 static void write_row(FILE *stream, const sw_grid *grid, uint32_t row)
