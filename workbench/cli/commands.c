@@ -2,8 +2,8 @@
 #include "cli.h"
 
 /* Allocating */
-extern const sw_command sw_command_compare, sw_command_run;
 extern const sw_command sw_command_check;
+extern const sw_command sw_command_compare, sw_command_list, sw_command_run;
 
 /* Getting functions */
 extern const sw_command sw_command_record;
@@ -23,6 +23,7 @@ const sw_command *const sw_commands[] = {
     &sw_command_compare,
     &sw_command_run,
     &sw_command_check,
+    &sw_command_list,
 
     /* Getting functions */
     &sw_command_record,

@@ -46,7 +46,8 @@ static bool list_allocators(sw_listing *listing)
     if (all)
         sw_add_note(listing->table, "Corpora also hold baselines: llvm-greedy, llvm-basic, "
                                     "llvm-pbqp, llvm-fast, vex-3, vex-2.");
-    sw_add_note(listing->table, "`spillway list options` explains the options of -a NAME:KEY=VALUE.");
+    sw_add_note(listing->table,
+                "`spillway list options` explains the options of -a NAME:KEY=VALUE.");
     return true;
 }
 
@@ -273,7 +274,8 @@ static int list(sw_cli *cli)
                "`list target` prints a whole target as JSON, for --target-file to load."};
     sw_listing listing = {.cli = cli};
     sw_parse_options(cli, &argp, SW_TAKES_ALLOCATORS | SW_TAKES_INPUT | SW_TAKES_FORMAT, &listing);
-    bool shown = cli->operands.count ? show_topic(&listing, &cli->operands) : show_overview(&listing);
+    bool shown =
+        cli->operands.count ? show_topic(&listing, &cli->operands) : show_overview(&listing);
     return shown ? SW_EXIT_WELL : sw_report_error(cli, &listing.error);
 }
 

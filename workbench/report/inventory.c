@@ -82,7 +82,8 @@ static const char *uses_of(sw_table *table, const sw_target *target,
     const sw_units *units = sw_units_of(target, reg);
     const char *uses = "";
     if (sw_units_meet(units, &convention->reserved))
-        append(table, &uses, sw_units_within(units, &convention->constant) ? "constant" : "reserved");
+        append(table, &uses,
+               sw_units_within(units, &convention->constant) ? "constant" : "reserved");
     else if (!sw_units_meet(units, &convention->clobbered))
         append(table, &uses, "callee-saved");
     if (sw_regs_contain(convention->arguments, reg))
@@ -139,8 +140,9 @@ void sw_tabulate_classes(sw_table *table, const sw_target *target)
         sw_cell_integer(table, cls->reload.bytes);
         sw_cell_text(table, names);
     }
-    sw_add_note(table, "Figures are bytes: of a value, and of the code for each edit. Registers are "
-                       "in allocation order.");
+    sw_add_note(table,
+                "Figures are bytes: of a value, and of the code for each edit. Registers are "
+                "in allocation order.");
 }
 
 void sw_tabulate_forms(sw_table *table, const sw_target *target)
