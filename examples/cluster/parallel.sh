@@ -12,9 +12,13 @@ shift 2
 folder=$results.shards
 mkdir -p "$folder"
 
-# A shard exits with 1 if an allocation was wrong. The join says so again, and notices one that died.
-seq "$shards" | parallel --quote spillway compare "$@" --jobs 1 --shard "{}/$shards" \
-    --output "$folder/{}.jsonl" --resume >/dev/null || true
+seq "$shards" | parallel --joblog "$folder/log" --quote spillway compare "$@" --jobs 1 \
+    --shard "{}/$shards" --output "$folder/{}.jsonl" --resume >/dev/null || true
+# Status 1 only says that some allocation was wrong, and the join will say so again.
+if ! awk -F '\t' 'NR > 1 && ($7 > 1 || $8 != 0) { exit 1 }' "$folder/log"; then
+    echo "$0: some shard did not finish; see $folder/log" >&2
+    exit 2
+fi
 
 status=0
 spillway compare --results "$folder"/*.jsonl --output "$results" || status=$?
