@@ -55,7 +55,7 @@ TEST(an_edge_with_edits_costs_one_jump)
 {
     sketch drawn = draw(arena, test_machine(arena, 4),
                         "entry: %a@r0 = op; branch -> near far; near: return; far: return;"
-                        "on 0; MOVE gpr r0 r1; MOVE gpr r1 r0; on 1; MOVE gpr r0 r1");
+                        "on 0 MOVE gpr r0 r1; on 0 MOVE gpr r1 r0; on 1 MOVE gpr r0 r1");
     drawn.function->edges.items[0].frequency = 0.75;
     drawn.function->edges.items[1].frequency = 0.25;
     assert_float_equal(measure(arena, drawn).cost, 0.75 * (1 + 0.4) + 0.25 * (1 + 0.2), 1e-6);
