@@ -16,7 +16,7 @@ extern const sw_command sw_command_cc, sw_command_measure;
 extern const sw_command sw_command_graph, sw_command_solve;
 
 /* Testing allocators */
-extern const sw_command sw_command_generate;
+extern const sw_command sw_command_generate, sw_command_reduce;
 
 const sw_command *const sw_commands[] = {
     /* Allocating */
@@ -39,6 +39,7 @@ const sw_command *const sw_commands[] = {
 
     /* Testing allocators */
     &sw_command_generate,
+    &sw_command_reduce,
 
     NULL,
 };

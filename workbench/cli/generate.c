@@ -4,6 +4,7 @@
 #include "generator.h"
 
 typedef struct order {
+    sw_arena *arena;
     sw_recipe recipe;
     uint64_t seed, count;
 } order;
@@ -44,18 +45,19 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
 {
     order *own = state->input;
     if (key == 'n') {
-        own->count = sw_integer_argument(state, "count", argument, 1, UINT32_MAX);
+        own->count = sw_integer_argument(state, "--count", argument, 1, UINT32_MAX);
     } else if (key == KEY_SEED) {
-        own->seed = sw_integer_argument(state, "seed", argument, 0, INT64_MAX);
+        own->seed = sw_integer_argument(state, "--seed", argument, 0, INT64_MAX);
     } else if (key == KEY_SHAPE) {
         own->recipe.shape =
-            sw_choice_argument(state, "shape", argument, sw_shape_names, SW_SHAPE_COUNT);
+            sw_choice_argument(state, "--shape", argument, sw_shape_names, SW_SHAPE_COUNT);
     } else if (key == KEY_VARY) {
         own->recipe.vary = true;
     } else if (key >= KEY_FIRST_KNOB && key < KEY_FIRST_KNOB + SW_KNOB_COUNT) {
         int knob = key - KEY_FIRST_KNOB;
-        own->recipe.knobs[knob] = (uint32_t)sw_integer_argument(
-            state, sw_knobs[knob].name, argument, knob < SW_KNOB_BRANCHES, sw_knobs[knob].most);
+        own->recipe.knobs[knob] =
+            (uint32_t)sw_integer_argument(state, sw_format(own->arena, "--%s", sw_knobs[knob].name),
+                                          argument, knob < SW_KNOB_BRANCHES, sw_knobs[knob].most);
     } else {
         return ARGP_ERR_UNKNOWN;
     }
@@ -85,7 +87,7 @@ static int generate(sw_cli *cli)
         .parser = parse_option,
         .doc = "Write a corpus of random functions, the same for the same seed and knobs. Without "
                "a target, each function gets a small random target of its own."};
-    order own = {sw_default_recipe(), 1, 1};
+    order own = {cli->arena, sw_default_recipe(), 1, 1};
     sw_parse_options(cli, &argp, SW_TAKES_TARGET | SW_TAKES_TARGET_FILE | SW_TAKES_OUTPUT, &own);
     if (cli->operands.count)
         return sw_complain(cli, "it reads no file; to write '%s', put -o before it",

@@ -94,7 +94,7 @@ sw_function *sw_generate_function(sw_arena *arena, sw_target *target, const sw_r
                                   uint64_t seed, sw_error *error);
 bool sw_is_meant_impossible(const sw_function *function);
 
-/* A small machine called randomSEED, with up to three banks, and perhaps pairs, overlapping tuples,
+/* A small machine called "random", with up to three banks, and perhaps pairs, overlapping tuples,
  * subclasses and narrow views. */
 sw_target *sw_generate_target(sw_arena *arena, uint64_t seed);
 

@@ -3,7 +3,6 @@
 #include "generator.h"
 
 #include <assert.h>
-#include <inttypes.h>
 
 typedef SW_ARRAY(sw_reg) reg_list;
 
@@ -135,8 +134,7 @@ static void add_conditions(inventor *in)
 
 sw_target *sw_generate_target(sw_arena *arena, uint64_t seed)
 {
-    inventor in = {.target = sw_new_target(arena, sw_format(arena, "random%" PRIu64, seed)),
-                   .dice = {sw_scramble(~seed)}};
+    inventor in = {.target = sw_new_target(arena, "random"), .dice = {sw_scramble(~seed)}};
     reg_list integers = add_integers(&in);
     if (sw_chance(&in.dice, 50))
         add_floats(&in);

@@ -1,0 +1,248 @@
+/* spillway reduce: the smallest function on which an allocator still goes wrong, or still loses. */
+#include "cli.h"
+
+#include "assembly.h"
+#include "corpus.h"
+#include "printable.h"
+#include "reducer.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/time.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+typedef struct verdict {
+    sw_status status;
+    double cost;
+    sw_error reason;
+} verdict;
+
+typedef struct inquiry {
+    sw_cli *cli;
+    const char *against;
+    double margin;
+    const sw_method *method;
+    sw_method rival;   /* if `against` is set */
+    sw_status symptom; /* SW_STATUS_OK if the fault is to lose */
+    verdict *shared;   /* with the child process */
+    uint32_t tries;
+} inquiry;
+
+enum { KEY_AGAINST = 256, KEY_MARGIN };
+
+static const struct argp_option options[] = {
+    {"against", KEY_AGAINST, "ALLOCATOR", 0,
+     "Keep this one succeeding; and if the other succeeds too, keep the other losing", 0},
+    {"margin", KEY_MARGIN, "RATIO", 0, "To lose is to have at least this cost ratio (1.1)", 0},
+    {0},
+};
+
+static error_t parse_option(int key, char *argument, struct argp_state *state)
+{
+    inquiry *in = state->input;
+    if (key == KEY_AGAINST)
+        in->against = argument;
+    else if (key == KEY_MARGIN)
+        in->margin = sw_number_argument(state, "--margin", argument, 1, 1e9);
+    else
+        return ARGP_ERR_UNKNOWN;
+    return 0;
+}
+
+/* Each try has a process of its own, since the fault may be a crash or a hang. */
+static _Noreturn void judge_in_child(const inquiry *in, const sw_method *method,
+                                     const sw_function *function)
+{
+    double seconds = in->cli->timeout;
+    struct itimerval timer = {.it_value = {(time_t)seconds, 0}};
+    timer.it_value.tv_usec = (suseconds_t)(1e6 * (seconds - (double)timer.it_value.tv_sec));
+    int nowhere = open("/dev/null", O_WRONLY);
+    if (nowhere >= 0) {
+        dup2(nowhere, STDOUT_FILENO);
+        dup2(nowhere, STDERR_FILENO);
+    }
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    setitimer(ITIMER_REAL, &timer, NULL);
+    sw_outcome outcome = sw_replay(in->cli->arena, function, method, &in->cli->conditions, NULL);
+    *in->shared = (verdict){.status = outcome.status, .cost = outcome.measures.cost};
+    sw_fail(&in->shared->reason, "%s", outcome.reason ? outcome.reason : "");
+    _exit(0);
+}
+
+static verdict judge(const inquiry *in, const sw_method *method, const sw_function *function)
+{
+    *in->shared = (verdict){.status = SW_STATUS_CRASHED, .reason = {"it exited"}};
+    int status = 0;
+    pid_t child = fork();
+    if (child == 0)
+        judge_in_child(in, method, function);
+    if (child < 0 || waitpid(child, &status, 0) < 0)
+        exit(sw_complain(in->cli, "cannot start a process: %s", strerror(errno)));
+    verdict result = *in->shared;
+    if (WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM) {
+        result.status = SW_STATUS_TIMEOUT;
+        sw_fail(&result.reason, "no answer in %g seconds", in->cli->timeout);
+    } else if (WIFSIGNALED(status)) {
+        sw_fail(&result.reason, "%s", strsignal(WTERMSIG(status)));
+    }
+    return result;
+}
+
+static bool shows_symptom(void *context, const sw_function *function)
+{
+    inquiry *in = context;
+    in->tries++;
+    verdict own = judge(in, in->method, function);
+    if (own.status != in->symptom)
+        return false;
+    if (!in->against)
+        return own.status != SW_STATUS_OK;
+    verdict rival = judge(in, &in->rival, function);
+    return rival.status == SW_STATUS_OK &&
+           (own.status != SW_STATUS_OK ||
+            (own.cost > rival.cost && own.cost + 1 >= in->margin * (rival.cost + 1)));
+}
+
+static void print_verdict(const inquiry *in, const sw_method *method, const sw_function *function,
+                          FILE *stream)
+{
+    verdict result = judge(in, method, function);
+    if (result.status == SW_STATUS_OK)
+        fprintf(stream, "%s: cost %g\n", method->label, result.cost);
+    else
+        fprintf(stream, "%s: %s: %s\n", method->label, sw_status_names[result.status],
+                sw_printable(in->cli->arena, result.reason.message));
+}
+
+static void print_verdicts(const inquiry *in, const sw_function *function, FILE *stream)
+{
+    print_verdict(in, in->method, function, stream);
+    if (in->against)
+        print_verdict(in, &in->rival, function, stream);
+}
+
+/* What its syntax does not say about an instruction. */
+static const char *remarks(sw_arena *arena, const sw_function *function, uint32_t index)
+{
+    const sw_instruction *instruction = &function->instructions.items[index];
+    const sw_block *block = sw_block_of(function, index);
+    const char *text = "";
+    for (uint32_t e = block->first_out; e < block->first_out + block->out_count; e++) {
+        const sw_edge *edge = &function->edges.items[e];
+        if (edge->instruction == index)
+            text = sw_format(arena, "%s -> %s%s", text, sw_block_name(function, edge->to).text,
+                             edge->exceptional    ? " (exception)"
+                             : edge->unsplittable ? " (unsplittable)"
+                                                  : "");
+    }
+    const sw_operand *operands = sw_operands_of(function, index);
+    for (uint32_t o = 0; o < instruction->operand_count; o++)
+        if (operands[o].undef)
+            text = sw_format(arena, "%s (undef %s)", text,
+                             sw_operand_name(function, &operands[o]).text);
+    return text;
+}
+
+static void print_function(sw_arena *arena, const sw_function *function, FILE *stream)
+{
+    fprintf(stream, "%s, for %s%s%s\n", sw_printable(arena, function->name),
+            sw_printable(arena, function->target->name),
+            function->shares_lanes ? ", sharing lanes" : "",
+            function->calls_setjmp ? ", calling setjmp" : "");
+    for (sw_value v = 0; v < function->values.count; v++)
+        fprintf(stream, "%s:%s%s", sw_printable(arena, sw_value_name(function, v).text),
+                sw_printable(arena, sw_class_of(function, v)->name),
+                v % 8 == 7 || v + 1 == function->values.count ? "\n" : " ");
+    for (uint32_t b = 0; b < function->blocks.count; b++) {
+        const sw_block *block = &function->blocks.items[b];
+        fprintf(stream, "%s: (frequency %g)\n",
+                sw_printable(arena, sw_block_name(function, b).text), block->frequency);
+        for (uint32_t i = block->first; i < block->end; i++)
+            fprintf(stream, "%6u  %s%s\n", i,
+                    sw_printable(arena, sw_instruction_text(arena, function, NULL, i)),
+                    sw_printable(arena, remarks(arena, function, i)));
+    }
+}
+
+static int reduce_function(inquiry *in, const sw_function *function)
+{
+    sw_cli *cli = in->cli;
+    in->symptom = judge(in, in->method, function).status;
+    if (!shows_symptom(in, function)) {
+        print_verdicts(in, function, stderr);
+        if (!in->against)
+            return sw_complain(cli, "nothing to reduce: the allocation is right; to reduce a loss, "
+                                    "name the winner with --against");
+        return sw_complain(cli,
+                           "nothing to reduce: %s must succeed, and %s fail or lose by a ratio "
+                           "of %g (--margin)",
+                           in->rival.label, in->method->label, in->margin);
+    }
+    /* The target was made for this input alone, so it may grow. */
+    sw_recording smallest = {
+        .function =
+            sw_reduce(cli->arena, function, (sw_target *)function->target, shows_symptom, in)};
+    fprintf(stderr, "From %u instructions to %u, in %u tries.\n", sw_instruction_count(function),
+            sw_instruction_count(smallest.function), in->tries);
+    FILE *stream = cli->output && strcmp(cli->output, "-") == 0 ? stderr : stdout;
+    print_function(cli->arena, smallest.function, stream);
+    print_verdicts(in, smallest.function, stream);
+    sw_error error;
+    if (cli->output && !sw_save_recording(cli->output, "spillway reduce", &smallest, &error))
+        return sw_report_error(cli, &error);
+    return SW_EXIT_WELL;
+}
+
+static bool find_methods(inquiry *in, sw_error *error)
+{
+    if (!in->cli->methods.count)
+        return sw_fail(error, "name the allocator at fault with -a");
+    in->method = sw_only_method(in->cli, NULL, error);
+    if (!in->method || !in->against)
+        return in->method != NULL;
+    if (!sw_find_method(in->cli->arena, in->against, &in->rival, error))
+        return false;
+    return in->rival.allocator ||
+           sw_fail(error, "%s was recorded, and cannot allocate a function that has been cut",
+                   in->rival.label);
+}
+
+static int reduce(sw_cli *cli)
+{
+    static const struct argp argp = {
+        .options = options,
+        .parser = parse_option,
+        .args_doc = "FILE",
+        .doc = "Shrink a function on which an allocator is wrong, fails, crashes, hangs or loses "
+               "to another, and show what is left. With -o, save it as a corpus."};
+    inquiry in = {.cli = cli, .margin = 1.1};
+    sw_parse_options(cli, &argp,
+                     SW_TAKES_ALLOCATORS | SW_TAKES_CONDITIONS | SW_TAKES_INPUT | SW_TAKES_OUTPUT |
+                         SW_TAKES_TIMEOUT,
+                     &in);
+    if (cli->operands.count != 1)
+        return sw_complain(cli, "name one file; and with -f, the function in it");
+    sw_error error;
+    sw_recording recording;
+    if (!find_methods(&in, &error) ||
+        !sw_pick_function(cli, cli->operands.items[0], &recording, &error))
+        return sw_report_error(cli, &error);
+    in.shared =
+        mmap(NULL, sizeof(verdict), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (in.shared == MAP_FAILED)
+        return sw_complain(cli, "cannot share memory: %s", strerror(errno));
+    int status = reduce_function(&in, recording.function);
+    munmap(in.shared, sizeof(verdict));
+    sw_close_method(&in.rival);
+    return status;
+}
+
+const sw_command sw_command_reduce = {"reduce", "shrink a function that shows a fault", reduce};

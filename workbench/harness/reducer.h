@@ -1,0 +1,14 @@
+/* Shrinks a function while something remains true of it. */
+#ifndef SPILLWAY_REDUCER_H
+#define SPILLWAY_REDUCER_H
+
+#include <spillway/function.h>
+
+typedef bool sw_interest(void *context, const sw_function *candidate);
+
+/* The function must be interesting, and outlast the result. No single cut leaves the result
+ * interesting. `target` is the function's own, and gains generic forms. */
+sw_function *sw_reduce(sw_arena *arena, const sw_function *function, sw_target *target,
+                       sw_interest *is_interesting, void *context);
+
+#endif
