@@ -1,0 +1,44 @@
+#!/usr/bin/env bash
+# --target-file: a printed target behaves as the built-in one, and a machine of one's own works.
+source tests/support/common.sh
+
+# All the measures of each function, without the time.
+results() {
+    spillway compare "$@" -a linear --regs 8 -o "$scratch/results.jsonl" >/dev/null
+    sed -E 's/"seconds": ?[^,}]*//' "$scratch/results.jsonl" | sort
+}
+
+printf 'function f(a, b)\n c = a * b\n d = call g(c)\n e = d + a\n return e\n' >"$scratch/toy.tac"
+for target in arm32 hexagon ppc32 ppc64 toy; do
+    spillway list target --target $target >"$scratch/$target.json"
+    input=corpora/$target.jsonl.gz
+    [[ $target != toy ]] || input=$scratch/toy.tac
+    built_in=$(results "$input")
+    [[ $built_in == *'"ok"'* ]] || fail "no results for $target"
+    expect_equal "$(results "$input" --target-file "$scratch/$target.json")" "$built_in"
+done
+for kernel in corpora/kernels/*.s; do
+    target=$(basename "${kernel%%-*}")
+    expect_equal "$(spillway run "$kernel" -a linear --regs 4 --emit asm --target-file "$scratch/$target.json")" \
+        "$(spillway run "$kernel" -a linear --regs 4 --emit asm)"
+done
+
+# The file is really used: in this copy of ppc64, Valgrind has r3 and r14 alone.
+sed 's/"reserved": "r0-r2 r11-r13 r29-r31 /"reserved": "r0-r2 r4-r13 r16-r31 /' "$scratch/ppc64.json" >"$scratch/few.json"
+expect_status 0 spillway run examples/logs/demo-v3.log -f sb1_10000100 -a linear --emit asm --target-file "$scratch/few.json"
+! grep -qE '(ld|xor) (4|5|6|7|8|9|2[0-8]),' "$scratch/out" || fail "a reserved register was used"
+
+mini=(--target-file examples/targets/mini.json)
+expect_status 0 spillway compare examples/targets/mini.s "${mini[@]}" -a all --regs 4
+expect_status 0 spillway run examples/targets/mini.s "${mini[@]}" -a linear --regs 4 --emit asm
+expect_output "macw w"
+expect_output "addi sp, sp, -"
+direct=$(<"$scratch/out")
+expect_status 0 spillway import -o "$scratch/mini.jsonl" "${mini[@]}" examples/targets/mini.s
+expect_equal "$(spillway run "$scratch/mini.jsonl" -a linear --regs 4 --emit asm)" "$direct"
+
+sed 's/{m:wide}/{m:long}/' examples/targets/mini.json >"$scratch/bad.json"
+expect_status 2 spillway compare examples/targets/mini.s --target-file "$scratch/bad.json"
+expect_error "bad.json: form macw: there is no class 'long'"
+expect_status 2 spillway run examples/targets/mini.s -a linear --target-file "$scratch/missing.json"
+expect_error "missing.json"
