@@ -41,6 +41,8 @@ const sw_form_row sw_ppc_float_forms[] = {
     {"xsmaddadp xsmaddmdp xsmsubadp xsmsubmdp xsnmaddadp xsnmaddmdp xsnmsubadp xsnmsubmdp "
      "xsmaddasp xsmaddmsp xsmsubasp xsmsubmsp", "<op> {m:fpr}, {r:fpr}, {r:fpr}"},
     {"xscmpudp xscmpodp", "<op> {w:cr}, {r:fpr}, {r:fpr}"},
+    {"lxsdx lxsspx lxsiwax lxsiwzx lxsibzx lxsihzx", "<op> {w:fpr}, <x>"},
+    {"stxsdx stxsspx stxsiwx stxsibx stxsihx",       "<op> {r:fpr}, <x>"},
     {"mffprwz",           "mffprwz {w:gpr}, {r:fpr}"},
     {"mtfprwa mtfprwz",   "<op> {w:fpr}, {r:gpr}"},
 
@@ -52,6 +54,8 @@ const sw_form_row sw_ppc_float_forms[] = {
                           "<op> {w:vr}, {r:vr}, {r:vr}"},
     {"xsmaddqp xsmaddqpo xsmsubqp xsmsubqpo xsnmaddqp xsnmaddqpo xsnmsubqp xsnmsubqpo",
                           "<op> {m:vr}, {r:vr}, {r:vr}"},
+    {"lxsd lxssp",             "<op> {w:vr}, {s14:2@}({r:base})"},
+    {"stxsd stxssp",           "<op> {r:vr}, {s14:2@}({r:base})"},
     {"xsrqpi xsrqpix xsrqpxp", "<op> {u1}, {w:vr}, {r:vr}, {u2}"},
     {"xscmpuqp xscmpoqp",      "<op> {w:cr}, {r:vr}, {r:vr}"},
 

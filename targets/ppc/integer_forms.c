@@ -8,6 +8,13 @@ const sw_vocabulary sw_ppc_vocabularies[] = {
     END
 };
 
+/* The masks that select one condition field. */
+#define FIELDS(variable, role) \
+    {variable, "/0", "128", role "cr0"}, {variable, "/1", "64", role "cr1"}, \
+    {variable, "/2", "32",  role "cr2"}, {variable, "/3", "16", role "cr3"}, \
+    {variable, "/4", "8",   role "cr4"}, {variable, "/5", "4",  role "cr5"}, \
+    {variable, "/6", "2",   role "cr6"}, {variable, "/7", "1",  role "cr7"}
+
 const sw_choice_row sw_ppc_choices[] = {
     /* variable  name     syntax                  hidden */
     {"<rc>",     "",      ""},
@@ -22,6 +29,8 @@ const sw_choice_row sw_ppc_choices[] = {
     {"<tests>",  "/cr0",  "",                     "r:cr0"},
     {"<bit>",    "",      "4*{r:cr}+{flag}"},
     {"<bit>",    "/cr0",  "{flag}",               "r:cr0"},
+    FIELDS("<to>", "w:"),
+    FIELDS("<from>", "r:"),
     {"<hint>",   "",      ""},
     {"<hint>",   "+",     "+"},
     {"<hint>",   "-",     "-"},
@@ -49,7 +58,7 @@ const sw_form_row sw_ppc_integer_forms[] = {
     {"la",           "la {w:gpr}, {s16@}({r:base})"},
     {"mulli",        "mulli " RR ", {s16}"},
     {"add sub subf mullw mulhw mulhwu divw divwu divwe divweu "
-     "addo subo subfo mullwo divwo divwuo", "<op><rc> " RRR},
+     "addo subfo mullwo divwo divwuo", "<op><rc> " RRR},
     {"modsw moduw",  "<op> " RRR},
     {"neg nego",     "<op><rc> " RR},
 
@@ -114,12 +123,17 @@ const sw_form_row sw_ppc_integer_forms[] = {
     {"mcrf", "mcrf {w:cr}, {r:cr}", NULL, SW_MOVE},
     {"mfcr", "mfcr {w:gpr}", "r:cr0-cr7"},
     {"mtcr", "mtcr {r:gpr}", "w:cr0-cr7"},
+    {"mtcrf mtocrf", "<op> <to>, {r:gpr}"},
+    {"mtcrf/all",    "mtcrf 255, {r:gpr}", "w:cr0-cr7"},
+    {"mfocrf",       "mfocrf {w:gpr}, <from>"},
     {"crand cror crxor crnand crnor creqv crandc crorc", "<op> 4*{m:cr}+{flag}, <bit>, <bit>"},
     {"crmove crnot", "<op> 4*{m:cr}+{flag}, <bit>"},
     {"crset crclr",  "<op> 4*{m:cr}+{flag}"},
     {"crand/low=crand cror/low=cror crxor/low=crxor crnand/low=crnand crnor/low=crnor "
      "creqv/low=creqv crandc/low=crandc crorc/low=crorc", "<op> {flag}, {flag}, {flag}", "m:cr0"},
     {"crmove/low=crmove crnot/low=crnot", "<op> {flag}, {flag}", "m:cr0"},
+    /* Tells a function with variable arguments whether any are in floating-point registers. */
+    {"crset/6=crset crclr/6=crclr", "<op> 6", "w:cr1eq"},
 
     /* Special registers */
     {"mflr",  "mflr {w:gpr}",  "r:lr"},
@@ -128,6 +142,8 @@ const sw_form_row sw_ppc_integer_forms[] = {
     {"mtctr", "mtctr {r:gpr}", "w:ctr"},
     {"mfxer", "mfxer {w:gpr}", "r:xer"},
     {"mtxer", "mtxer {r:gpr}", "w:xer"},
+    {"mfspr", "mfspr {w:gpr}, {10..1023}"},
+    {"mtspr", "mtspr {10..1023}, {r:gpr}"},
     {"mftb mftbu", "<op> {w:gpr}"},
 
     /* Branches and calls */
@@ -141,6 +157,8 @@ const sw_form_row sw_ppc_integer_forms[] = {
     {"bclr/cr0",    "b{cond}lr", "r:lr r:cr0", SW_BRANCH | SW_RETURN, "b{0} {label}"},
     {"bdnzlr=bdnz bdzlr=bdz", "<op>lr", "r:lr m:ctr", SW_BRANCH | SW_RETURN, "<op> {label}"},
     {"bt bf",       "<op><hint> <bit>, {label}", NULL, SW_BRANCH},
+    {"bc12=12 bc4=4", "bc <op>, <bit>, {label}", NULL, SW_BRANCH},
+    {"bc12/low=12 bc4/low=4", "bc <op>, {u2}, {label}", "r:cr0", SW_BRANCH},
     {"bdnz bdz",    "<op><hint> {label}", "m:ctr", SW_BRANCH},
     {"bdnzt bdnzf bdzt bdzf", "<op> <bit>, {label}", "m:ctr", SW_BRANCH},
     {"trap",        "trap"},

@@ -85,6 +85,8 @@ const sw_form_row sw_ppc_vector_forms[] = {
     {"xxspltw",                 "xxspltw " XX ", {u2}"},
     {"xxspltd",                 "xxspltd " XX ", {u1}"},
     {"xxpermdi xxsldwi",        "<op> " XXX ", {u2}"},
+    {"xxinsertw",               "xxinsertw {m:vsr}, {r:vsr}, {0..12}"},
+    {"xxextractuw",             "xxextractuw " XX ", {0..12}"},
     {"xxsel",                   "xxsel " XXX ", {r:vsr}"},
     {"xxswapd xxbrh xxbrw xxbrd xxbrq xvmovdp xvmovsp xvabsdp xvabssp xvnegdp xvnegsp xvsqrtdp "
      "xvsqrtsp xvredp xvresp xvrsqrtedp xvrsqrtesp xvrdpi xvrdpim xvrdpip xvrdpiz xvrspi xvrspim "

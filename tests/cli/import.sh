@@ -14,7 +14,7 @@ measures() {
 
 # Two logs give one set of functions with both baselines, as each log has them by itself.
 expect_status 0 spillway import -o "$scratch/both.jsonl.gz" "$v2" "$v3"
-expect_error "2 functions, 25 instructions; 2 with both"
+expect_error "2 functions, 26 instructions; 2 with both"
 expect_equal "$(measures "$scratch/both.jsonl.gz" vex-2)" "0 0 2 260"
 expect_equal "$(measures "$scratch/both.jsonl.gz" vex-3)" "1 1 2 268"
 expect_equal "$(measures "$v3" vex-3)" "1 1 2 268"
@@ -34,7 +34,7 @@ expect_equal "$(measures "$scratch/saved.log.gz" vex-3)" "1 1 2 268"
 # A block that cannot be read costs only itself.
 sed 's/xor %/xyz %/' "$v3" >"$scratch/strange.log"
 expect_status 0 spillway import -o "$scratch/rest.jsonl" "$scratch/strange.log"
-expect_error "strange.log:23: superblock sb1_10000100: ppc64 has no instruction 'xyz'"
+expect_error "strange.log:24: superblock sb1_10000100: ppc64 has no instruction 'xyz'"
 expect_error "1 function, 13 instructions; 1 superblock skipped"
 
 # Faults leave no output, and never cost an input.

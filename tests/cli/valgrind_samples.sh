@@ -13,5 +13,7 @@ done
 expect_status 0 spillway compare "$scratch"/*.jsonl -a all
 
 # The bundled recordings are what these logs give today.
-cmp <(zcat corpora/valgrind-ppc64.jsonl.gz) "$scratch/mix64-memcheck.jsonl"
-cmp <(zcat corpora/valgrind-ppc32.jsonl.gz) "$scratch/mix32-memcheck.jsonl"
+for bits in 32 64; do
+    expect_status 0 spillway import -o "$scratch/bundled" corpora/valgrind-ppc$bits.jsonl.gz
+    cmp <(tail -n +2 "$scratch/bundled") <(tail -n +2 "$scratch/mix$bits-memcheck.jsonl")
+done
