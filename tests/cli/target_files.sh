@@ -23,7 +23,7 @@ for kernel in corpora/kernels/*.s; do
         "$(spillway run "$kernel" -a linear --regs 4 --emit asm)"
 done
 
-# The file is really used: in this copy of ppc64, Valgrind has r3 and r14 alone.
+# The file is really used: in this copy of ppc64, Valgrind has only r3, r14 and r15.
 sed 's/"reserved": "r0-r2 r11-r13 r29-r31 /"reserved": "r0-r2 r4-r13 r16-r31 /' "$scratch/ppc64.json" >"$scratch/few.json"
 expect_status 0 spillway run examples/logs/demo-v3.log -f sb1_10000100 -a linear --emit asm --target-file "$scratch/few.json"
 ! grep -qE '(ld|xor) (4|5|6|7|8|9|2[0-8]),' "$scratch/out" || fail "a reserved register was used"
