@@ -50,6 +50,9 @@ static bool add_form(const expansion *e, sw_form form, bool predicated)
         form.syntax = replace(e->scratch, form.syntax, "{e:", "{em:");
         form.traits &= ~(uint32_t)(SW_MOVE | SW_BARRIER | SW_RECOMPUTABLE | SW_CHEAP | SW_LOADS);
     }
+    /* Packets are formed after allocation. Until then, what is new is simply what came before. */
+    if (strstr(form.syntax, ".new"))
+        form.code = replace(e->scratch, form.code ? form.code : form.syntax, ".new", "");
     if (form.size == 0)
         form.size = sw_measure_code(&(sw_code_row){form.code ? form.code : form.syntax}).bytes;
     if (sw_names_get(&e->target->form_names, form.name, strlen(form.name)) != SW_NONE)

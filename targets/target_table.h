@@ -14,6 +14,11 @@
 
 // clang-format off
 #define END {0}
+
+/* Traits that go together. */
+#define CONSTANT (SW_RECOMPUTABLE | SW_CHEAP)
+#define JUMP (SW_BRANCH | SW_BARRIER)
+#define RETURN (SW_BRANCH | SW_BARRIER | SW_RETURN)
 // clang-format on
 
 /* For n below `count`, each name is a register made of `pieces` and `units` new units. */

@@ -127,7 +127,7 @@ const sw_target_table sw_arm32 = {
     .conventions = conventions,
     .vocabularies = sw_arm32_vocabularies,
     .choices = sw_arm32_choices,
-    .forms = {sw_arm32_integer_forms, sw_arm32_vector_forms},
+    .forms = {sw_arm32_control_forms, sw_arm32_integer_forms, sw_arm32_vector_forms},
     .dialect = {.preamble = ".syntax unified; .arch armv7ve; .fpu neon-vfpv4; .arm",
                 .comment = "@",
                 .jump = "b",

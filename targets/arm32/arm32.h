@@ -5,6 +5,7 @@
 
 extern const sw_vocabulary sw_arm32_vocabularies[];
 extern const sw_choice_row sw_arm32_choices[];
-extern const sw_form_row sw_arm32_integer_forms[], sw_arm32_vector_forms[];
+extern const sw_form_row sw_arm32_control_forms[], sw_arm32_integer_forms[],
+    sw_arm32_vector_forms[];
 
 #endif

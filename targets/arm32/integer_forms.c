@@ -1,30 +1,191 @@
-/* ARM's integer instructions. */
+/* ARM's integer instructions, and the variables that all of its forms share. */
 #include "arm32.h"
 
 // clang-format off
 const sw_vocabulary sw_arm32_vocabularies[] = {
-    {"cond",  "eq|ne|cs|hs|cc|lo|mi|pl|vs|vc|hi|ls|ge|lt|gt|le"},
-    {"shift", "lsl|lsr|asr|ror"},
+    {"cond",     "eq|ne|cs|hs|cc|lo|mi|pl|vs|vc|hi|ls|ge|lt|gt|le"},
+    {"shift",    "lsl|lsr|asr|ror|asl"},
+    /* The types of NEON's elements. */
+    {"bits",     "8|16|32|i8|i16|i32|s8|s16|s32|u8|u16|u32|f32"},
+    {"anybits",  "8|16|32|64|i8|i16|i32|i64|s8|s16|s32|s64|u8|u16|u32|u64|f32"},
+    {"integer",  "i8|i16|i32|i64|s8|s16|s32|s64|u8|u16|u32|u64"},
+    {"short",    "i8|i16|i32|s8|s16|s32|u8|u16|u32"},
+    {"long",     "i16|i32|i64|s16|s32|s64|u16|u32|u64"},
+    {"signed",   "s8|s16|s32|u8|u16|u32"},
+    {"anysigned", "s8|s16|s32|s64|u8|u16|u32|u64"},
     END
 };
+
+/* A base that is written back is modified early, since it may be no other operand. */
+#define BASE "[{r:gpr}"
+#define BACK "[{em:gpr}"
 
 const sw_choice_row sw_arm32_choices[] = {
-    {"<if>",  "",       ""},
-    {"<if>",  ".if",    "{cond}", "r:cpsr", .predicated = true},
-    {"<s>",   "",       ""},
-    {"<s>",   "s",      "s",      "w:cpsr"},
-    {"<op2>", "",       "{r:gpr}"},
-    {"<op2>", ".imm",   "#{rot8}"},
+    {"<if>",    "",            ""},
+    {"<if>",    ".if",         "{cond}", "r:cpsr", .predicated = true},
+    {"<s>",     "",            ""},
+    {"<s>",     "s",           "s",      "w:cpsr"},
+
+    {"<op2>",   "",            "{r:gpr}"},
+    {"<op2>",   ".imm",        "#{rot8}"},
+    {"<op2>",   ".shift",      "{r:gpr}, {shift} #{0..31}"},
+    {"<op2>",   ".shift.reg",  "{r:gpr}, {shift} {r:gpr}"},
+
+    /* The addresses of words and unsigned bytes, */
+    {"<word>",  "",            BASE "{?, #{-4095..4095}?}]"},
+    {"<word>",  ".index",      BASE ", <index>]"},
+    {"<word>",  ".pre",        BACK ", #{-4095..4095}]!"},
+    {"<word>",  ".pre.index",  BACK ", <index>]!"},
+    {"<word>",  ".post",       BACK "], #{-4095..4095}"},
+    {"<word>",  ".post.index", BACK "], <index>"},
+    {"<index>", "",            "<sign>{r:gpr}"},
+    {"<index>", ".shift",      "<sign>{r:gpr}, {shift} #{0..31}"},
+    {"<sign>",  "",            ""},
+    {"<sign>",  ".down",       "-"},
+    /* of halfwords and signed bytes, */
+    {"<half>",  "",            "<pair>"},
+    {"<half>",  ".index",      BASE ", <sign>{r:gpr}]"},
+    {"<half>",  ".pre.index",  BACK ", <sign>{r:gpr}]!"},
+    {"<half>",  ".post.index", BACK "], <sign>{r:gpr}"},
+    /* of pairs, */
+    {"<pair>",  "",            BASE "{?, #{-255..255}?}]"},
+    {"<pair>",  ".pre",        BACK ", #{-255..255}]!"},
+    {"<pair>",  ".post",       BACK "], #{-255..255}"},
+    /* and of vectors. */
+    {"<neon>",  "",            BASE "]"},
+    {"<neon>",  ".post",       BACK "]!"},
+    {"<neon>",  ".post.index", BACK "], {r:gpr}"},
+
+    /* NEON works on either size of vector, and a data type may be left out where it is idle. */
+    {"<v>",     ".q",          "qpr"},
+    {"<v>",     ".d",          "dpr"},
+    {"<idle>",  "",            ""},
+    {"<idle>",  ".typed",      ".{anybits}"},
     END
 };
 
+#define MOVW_MOVT "movw {0}, #:lower16:{1}; movt {0}, #:upper16:{1}"
+#define ANY_WORD  "{-0x80000000..0xffffffff}"
+
 const sw_form_row sw_arm32_integer_forms[] = {
-    {"mov", "mov {w:gpr}, {r:gpr}", NULL, SW_MOVE},
+    /* Moves and constants. The assembler turns a mov into mvn or movw where it must. */
+    {"mov",         "mov {w:gpr}, {r:gpr}", NULL, SW_MOVE},
+    {"mov.if",      "mov{cond} {m:gpr}, {r:gpr}", "r:cpsr"},
+    {"movs",        "movs<if> {w:gpr}, {r:gpr}", "w:cpsr"},
+    {"mov.imm",     "mov<s><if> {w:gpr}, #{rot8}", NULL, CONSTANT},
+    {"mov.not",     "mov<if> {w:gpr}, #{~rot8}", NULL, CONSTANT},
+    {"mov.u16",     "mov<if> {w:gpr}, #{u16}", NULL, CONSTANT},
+    {"mov.u32",     "mov {w:gpr}, #" ANY_WORD, NULL, SW_RECOMPUTABLE, MOVW_MOVT},
+    {"mov.shift",   "mov<s><if> {w:gpr}, {r:gpr}, {shift} #{0..31}"},
+    {"mov.shift.reg", "mov<s><if> {w:gpr}, {r:gpr}, {shift} {r:gpr}"},
+    {"mvn",         "mvn<s><if> {w:gpr}, <op2>"},
+    {"movw",        "movw<if> {w:gpr}, #{u16}", NULL, CONSTANT},
+    {"movt",        "movt<if> {m:gpr}, #{u16}"},
+    {"movw.symbol", "movw<if> {w:gpr}, #:lower16:{imm}", NULL, CONSTANT},
+    {"movt.symbol", "movt<if> {m:gpr}, #:upper16:{imm}"},
+    /* A literal pool would lie outside the function, so these are built in place. */
+    {"ldr.imm",     "ldr {w:gpr}, ={rot8}", NULL, CONSTANT, "mov {0}, #{1}"},
+    {"ldr.not",     "ldr {w:gpr}, ={~rot8}", NULL, CONSTANT, "mov {0}, #{1}"},
+    {"ldr.u16",     "ldr {w:gpr}, ={u16}", NULL, CONSTANT, "movw {0}, #{1}"},
+    {"ldr.u32",     "ldr {w:gpr}, =" ANY_WORD, NULL, SW_RECOMPUTABLE, MOVW_MOVT},
+    {"ldr.symbol",  "ldr {w:gpr}, ={symbol}", NULL, SW_RECOMPUTABLE, MOVW_MOVT},
+    {"adr",         "adr {w:gpr}, {symbol}", NULL, SW_RECOMPUTABLE, MOVW_MOVT},
+
+    /* Arithmetic, with three addresses or two. */
     {"add sub rsb and orr eor bic", "<op><s><if> {w:gpr}, {r:gpr}, <op2>"},
-    {"cmp cmn tst teq", "<op><if> {r:gpr}, <op2>", "w:cpsr"},
-    {"b",   "b<if> {label}", NULL, SW_BRANCH | SW_BARRIER},
-    {"bl",  "bl {symbol}", "w:lr", SW_CALL},
-    {"blx", "blx {r:gpr}", "w:lr", SW_CALL},
-    {"ret", "bx lr", "r:lr", SW_BRANCH | SW_BARRIER | SW_RETURN},
+    {"adc sbc rsc",                 "<op><s><if> {w:gpr}, {r:gpr}, <op2>", "r:cpsr"},
+    {"add.2=add sub.2=sub rsb.2=rsb and.2=and orr.2=orr eor.2=eor bic.2=bic",
+                                    "<op><s><if> {m:gpr}, <op2>"},
+    {"adc.2=adc sbc.2=sbc",         "<op><s><if> {m:gpr}, <op2>", "r:cpsr"},
+    {"add.neg=add sub.neg=sub",     "<op><s><if> {w:gpr}, {r:gpr}, #{-rot8}"},
+    {"and.not=and bic.not=bic",     "<op><s><if> {w:gpr}, {r:gpr}, #{~rot8}"},
+    {"add.2.neg=add sub.2.neg=sub", "<op><if> {m:gpr}, #{-rot8}"},
+    {"and.2.not=and bic.2.not=bic", "<op><if> {m:gpr}, #{~rot8}"},
+    {"neg",                         "neg<s><if> {w:gpr}, {r:gpr}"},
+    {"cmp cmn tst teq",             "<op><if> {r:gpr}, <op2>", "w:cpsr"},
+    {"cmp.neg=cmp cmn.neg=cmn",     "<op><if> {r:gpr}, #{-rot8}", "w:cpsr"},
+
+    {"lsl lsr asr ror",             "<op><s><if> {w:gpr}, {r:gpr}, {r:gpr}"},
+    {"lsl.imm=lsl ror.imm=ror",     "<op><s><if> {w:gpr}, {r:gpr}, #{0..31}"},
+    {"lsr.imm=lsr asr.imm=asr",     "<op><s><if> {w:gpr}, {r:gpr}, #{1..32}"},
+    {"lsl.2=lsl lsr.2=lsr asr.2=asr ror.2=ror", "<op><s><if> {m:gpr}, {r:gpr}"},
+    {"lsl.2.imm=lsl lsr.2.imm=lsr asr.2.imm=asr ror.2.imm=ror", "<op><s><if> {m:gpr}, #{1..31}"},
+    {"rrx",                         "rrx<s><if> {w:gpr}, {r:gpr}", "r:cpsr"},
+
+    {"mul",                         "mul<s><if> {w:gpr}, {r:gpr}, {r:gpr}"},
+    {"mul.2",                       "mul<s><if> {m:gpr}, {r:gpr}"},
+    {"mla",                         "mla<s><if> {w:gpr}, {r:gpr}, {r:gpr}, {r:gpr}"},
+    {"mls smmla smlabb smlabt smlatb smlatt smlad usada8",
+                                    "<op><if> {w:gpr}, {r:gpr}, {r:gpr}, {r:gpr}"},
+    {"umull smull",                 "<op><s><if> {w:gpr}, {w:gpr}, {r:gpr}, {r:gpr}"},
+    {"umlal smlal",                 "<op><s><if> {m:gpr}, {m:gpr}, {r:gpr}, {r:gpr}"},
+    {"umaal",                       "umaal<if> {m:gpr}, {m:gpr}, {r:gpr}, {r:gpr}"},
+    {"sdiv udiv smmul smulbb smulbt smultb smultt smulwb smulwt smuad qadd qsub qadd8 qadd16 "
+     "qsub8 qsub16 uqadd8 uqadd16 uqsub8 uqsub16 uhadd8 uhadd16 usad8 sxtab sxtah uxtab uxtah pkhbt",
+                                    "<op><if> {w:gpr}, {r:gpr}, {r:gpr}"},
+    {"uadd8 uadd16 usub8 usub16 sadd8 sadd16 ssub8 ssub16",
+                                    "<op><if> {w:gpr}, {r:gpr}, {r:gpr}", "m:cpsr"},
+    {"sel",                         "sel<if> {w:gpr}, {r:gpr}, {r:gpr}", "r:cpsr"},
+
+    {"clz rbit rev rev16 revsh sxtb sxth uxtb uxth uxtb16", "<op><if> {w:gpr}, {r:gpr}"},
+    {"sxtb.ror=sxtb sxth.ror=sxth uxtb.ror=uxtb uxth.ror=uxth",
+                                    "<op><if> {w:gpr}, {r:gpr}, ror #{8..24:3}"},
+    {"ubfx sbfx",                   "<op><if> {w:gpr}, {r:gpr}, #{0..31}, #{1..32}"},
+    {"bfi",                         "bfi<if> {m:gpr}, {r:gpr}, #{0..31}, #{1..32}"},
+    {"bfc",                         "bfc<if> {m:gpr}, #{0..31}, #{1..32}"},
+    {"usat",                        "usat<if> {w:gpr}, #{0..31}, {r:gpr}"},
+    {"ssat",                        "ssat<if> {w:gpr}, #{1..32}, {r:gpr}"},
+
+    /* Memory. A pair is one value, or two that are then copied to or from a pair. */
+    {"ldr ldrb",         "<op><if> {w:gpr}, <word>"},
+    {"str strb",         "<op><if> {r:gpr}, <word>"},
+    {"ldrh ldrsb ldrsh", "<op><if> {w:gpr}, <half>"},
+    {"strh",             "strh<if> {r:gpr}, <half>"},
+    {"ldrd",             "ldrd<if> {w:pair}, <pair>"},
+    {"strd",             "strd<if> {r:pair}, <pair>"},
+    {"ldrd.index",       "ldrd<if> {e:pair}, [{r:gpr}, {r:gpr}]"},
+    {"strd.index",       "strd<if> {r:pair}, [{r:gpr}, {r:gpr}]"},
+    {"pld",              "pld [{r:gpr}{?, #{-4095..4095}?}]"},
+    {"ldrex ldrexb ldrexh", "<op><if> {w:gpr}, [{r:gpr}]", NULL, SW_LOAD_EXCLUSIVE},
+    {"ldrexd",              "ldrexd<if> {w:pair}, [{r:gpr}]", NULL, SW_LOAD_EXCLUSIVE},
+    {"strex strexb strexh", "<op><if> {e:gpr}, {r:gpr}, [{r:gpr}]", NULL, SW_STORE_EXCLUSIVE},
+    {"strexd",              "strexd<if> {e:gpr}, {r:pair}, [{r:gpr}]", NULL, SW_STORE_EXCLUSIVE},
+    {"nop clrex dmb dsb isb yield", "<op>"},
+    {"dmb.kind=dmb dsb.kind=dsb",   "<op> {sy|st|ish|ishst|osh|nsh}"},
+    {"svc",              "svc #{u24}", "r:r7", SW_CALL},
+
+    /* The frame is the printer's business: a typed one is read, and emits nothing. */
+    {"prologue",         "push {{{saved}, lr}}", .code = ""},
+    {"prologue.lr",      "push {{lr}}", .code = ""},
+    {"epilogue",         "pop {{{saved}, lr}}", .code = ""},
+    {"epilogue.lr",      "pop {{lr}}", .code = ""},
+    {"ret.pop",          "pop {{{saved}, pc}}", "r:lr", RETURN, "bx lr"},
+    {"ret.pop.pc",       "pop {{pc}}", "r:lr", RETURN, "bx lr"},
+    /* A list is stored in the order of its registers' numbers, so values go one by one. */
+    {"push",   "push {{{r:gpr}}}", "m:sp"},
+    {"push.2", "push {{{r:gpr}, {r:gpr}}}", "m:sp", 0, "push {{{1}}}; push {{{0}}}"},
+    {"push.3", "push {{{r:gpr}, {r:gpr}, {r:gpr}}}", "m:sp", 0,
+               "push {{{2}}}; push {{{1}}}; push {{{0}}}"},
+    {"push.4", "push {{{r:gpr}, {r:gpr}, {r:gpr}, {r:gpr}}}", "m:sp", 0,
+               "push {{{3}}}; push {{{2}}}; push {{{1}}}; push {{{0}}}"},
+    {"pop",    "pop {{{w:gpr}}}", "m:sp"},
+    {"pop.2",  "pop {{{w:gpr}, {w:gpr}}}", "m:sp", 0, "pop {{{0}}}; pop {{{1}}}"},
+    {"pop.3",  "pop {{{w:gpr}, {w:gpr}, {w:gpr}}}", "m:sp", 0,
+               "pop {{{0}}}; pop {{{1}}}; pop {{{2}}}"},
+    {"pop.4",  "pop {{{w:gpr}, {w:gpr}, {w:gpr}, {w:gpr}}}", "m:sp", 0,
+               "pop {{{0}}}; pop {{{1}}}; pop {{{2}}}; pop {{{3}}}"},
+    END
+};
+
+const sw_form_row sw_arm32_control_forms[] = {
+    {"b",       "b<if> {label}", NULL, JUMP},
+    {"bal",     "bal {label}", NULL, JUMP},
+    {"bl",      "bl<if> {symbol}", "w:lr", SW_CALL},
+    {"blx",     "blx<if> {r:gpr}", "w:lr", SW_CALL},
+    {"ret",     "bx lr", "r:lr", RETURN},
+    {"ret.mov", "mov pc, lr", "r:lr", RETURN},
+    {"ret.if",  "bx{cond} lr", "r:lr r:cpsr", SW_BRANCH | SW_RETURN, "b{0} {label}"},
+    {"ret.mov.if", "mov{cond} pc, lr", "r:lr r:cpsr", SW_BRANCH | SW_RETURN, "b{0} {label}"},
+    {"bx",      "bx<if> {r:gpr}", NULL, JUMP},
     END
 };

@@ -1,8 +1,177 @@
-/* VFP and NEON. */
+/* VFP and NEON. Where only the operands' classes tell forms apart, the scalar one comes first,
+ * then that for q registers. NEON instructions have no condition. */
 #include "arm32.h"
 
 // clang-format off
+/* One row for singles and one for doubles. */
+#define VFP(names, operands, ...) \
+    {names("32"), "<op><if>.f32 " operands("spr"), __VA_ARGS__}, \
+    {names("64"), "<op><if>.f64 " operands("dpr"), __VA_ARGS__}
+#define WITH_ZERO(c) "{r:" c "}, #0"
+#define COMPARED(c)  "{r:" c "}, {r:" c "}"
+#define UNARY(c)     "{w:" c "}, {r:" c "}"
+#define BINARY(c)    "{w:" c "}, {r:" c "}, {r:" c "}"
+#define TWO(c)       "{m:" c "}, {r:" c "}"
+#define INTO(c)      "{m:" c "}, {r:" c "}, {r:" c "}"
+#define IMMEDIATE(c) "{w:" c "}, #{imm}"
+
+#define NAME(op, n)   op ".f" n "=" op " "
+#define MOVES(n)      NAME("vmov", n)
+#define CONSTANTS(n)  "vmov.imm.f" n "=vmov"
+#define UNARIES(n)    NAME("vneg", n) NAME("vabs", n) NAME("vsqrt", n)
+#define BINARIES(n)   NAME("vadd", n) NAME("vsub", n) NAME("vmul", n) NAME("vdiv", n) NAME("vnmul", n)
+#define SHORT(n)      "vadd.2.f" n "=vadd vsub.2.f" n "=vsub vmul.2.f" n "=vmul vdiv.2.f" n "=vdiv"
+#define FUSED(n)      NAME("vmla", n) NAME("vmls", n) NAME("vnmla", n) NAME("vnmls", n) \
+                      NAME("vfma", n) NAME("vfms", n)
+#define COMPARES(n)   NAME("vcmp", n) NAME("vcmpe", n)
+#define ZERO_TESTS(n) "vcmp.zero.f" n "=vcmp vcmpe.zero.f" n "=vcmpe"
+
+/* An element of a q register is one of the d register that holds it. */
+#define Q_LANES(bits, types, low, high, count) \
+    {"vget.q." bits ".lo",  "vmov." types " {w:gpr}, {r:qpr}[{" low "}]", \
+     .code = "vmov.{0} {1}, {2.dsub_0}[{3}]"}, \
+    {"vget.q." bits ".hi",  "vmov." types " {w:gpr}, {r:qpr}[{" high "}]", \
+     .code = "vmov.{0} {1}, {2.dsub_1}[{3}-" count "]"}, \
+    {"vset.q." bits ".lo",  "vmov." bits " {m:qpr}[{" low "}], {r:gpr}", \
+     .code = "vmov." bits " {0.dsub_0}[{1}], {2}"}, \
+    {"vset.q." bits ".hi",  "vmov." bits " {m:qpr}[{" high "}], {r:gpr}", \
+     .code = "vmov." bits " {0.dsub_1}[{1}-" count "], {2}"}, \
+    {"vget.d." bits,        "vmov." types " {w:gpr}, {r:dpr}[{" low "}]"}, \
+    {"vset.d." bits,        "vmov." bits " {m:dpr}[{" low "}], {r:gpr}"}, \
+    {"vdup.lane." bits,     "vdup." bits " {w:<v>}, {r:dpr}[{" low "}]"}, \
+    {"vld1.lane." bits,     "vld1." bits " {{{m:dpr}[{" low "}]}}, <neon>"}, \
+    {"vst1.lane." bits,     "vst1." bits " {{{r:dpr}[{" low "}]}}, <neon>"}
+
+/* A shift by a constant, whose range depends on the elements. */
+#define SHIFTS(bits, left) \
+    {"vshl.imm." bits, "vshl.{i" bits "|s" bits "|u" bits "} " UNARY("<v>") ", #{0.." left "}"}, \
+    {"vshr." bits "=vshr vrshr." bits "=vrshr", \
+     "<op>.{s" bits "|u" bits "} " UNARY("<v>") ", #{1.." bits "}"}, \
+    {"vsra." bits,     "vsra.{s" bits "|u" bits "} " TWO("<v>") ", #{1.." bits "}"}, \
+    {"vsli." bits,     "vsli." bits " " TWO("<v>") ", #{0.." left "}"}, \
+    {"vsri." bits,     "vsri." bits " " TWO("<v>") ", #{1.." bits "}"}
+
 const sw_form_row sw_arm32_vector_forms[] = {
-    {"vadd.f64", "<op> {w:dpr}, {r:dpr}, {r:dpr}"},
+    /* Moves between banks, and within one. */
+    {"vmov.s.r",   "vmov<if> {w:spr}, {r:gpr}"},
+    {"vmov.r.s",   "vmov<if> {w:gpr}, {r:spr}"},
+    {"vmov.rr.d",  "vmov<if> {w:gpr}, {w:gpr}, {r:dpr}"},
+    {"vmov.d.rr",  "vmov<if> {w:dpr}, {r:gpr}, {r:gpr}"},
+    VFP(MOVES, UNARY, NULL, SW_MOVE),
+    {"vmov.f32.r", "vmov.f32 {w:spr}, {r:gpr}"},
+    {"vmov.r.f32", "vmov.f32 {w:gpr}, {r:spr}"},
+    {"vmov.s",     "vmov {w:spr}, {r:spr}", NULL, SW_MOVE},
+    {"vmov",       "vmov " UNARY("<v>"), NULL, SW_MOVE},
+    VFP(CONSTANTS, IMMEDIATE, NULL, CONSTANT),
+    {"vmov.imm=vmov vmvn.imm=vmvn", "<op>.{i16|i32} " IMMEDIATE("<v>"), NULL, CONSTANT},
+    {"vmov.splat", "vmov.{i8|i64} " IMMEDIATE("<v>"), NULL, CONSTANT},
+    {"vmov.splat.f32", "vmov.f32 " IMMEDIATE("<v>"), NULL, CONSTANT},
+    {"vmrs",       "vmrs apsr_nzcv, fpscr", "r:fpscr w:cpsr"},
+    {"vmrs.r",     "vmrs {w:gpr}, fpscr", "r:fpscr"},
+    {"vmsr",       "vmsr fpscr, {r:gpr}", "w:fpscr"},
+
+    /* Scalar arithmetic. The integer side of a conversion is in a single register too. */
+    VFP(UNARIES, UNARY, NULL),
+    VFP(BINARIES, BINARY, NULL),
+    VFP(SHORT, TWO, NULL),
+    VFP(FUSED, INTO, NULL),
+    VFP(COMPARES, COMPARED, "w:fpscr"),
+    VFP(ZERO_TESTS, WITH_ZERO, "w:fpscr"),
+    {"vcvt.s32.f32=s32.f32 vcvt.u32.f32=u32.f32 vcvt.f32.s32=f32.s32 vcvt.f32.u32=f32.u32",
+                   "vcvt<if>.<op> {w:spr}, {r:spr}"},
+    {"vcvt.s32.f64=s32.f64 vcvt.u32.f64=u32.f64 vcvt.f32.f64=f32.f64",
+                   "vcvt<if>.<op> {w:spr}, {r:dpr}"},
+    {"vcvt.f64.s32=f64.s32 vcvt.f64.u32=f64.u32 vcvt.f64.f32=f64.f32",
+                   "vcvt<if>.<op> {w:dpr}, {r:spr}"},
+    {"vcvt.vector", "vcvt.{s32.f32|u32.f32|f32.s32|f32.u32} " UNARY("<v>")},
+
+    /* Memory. */
+    {"vldr.d=vldr vldr.64", "<op> {w:dpr}, [{r:gpr}{?, #{-1020..1020:2}?}]"},
+    {"vldr.s=vldr vldr.32", "<op> {w:spr}, [{r:gpr}{?, #{-1020..1020:2}?}]"},
+    {"vstr.d=vstr vstr.64", "<op> {r:dpr}, [{r:gpr}{?, #{-1020..1020:2}?}]"},
+    {"vstr.s=vstr vstr.32", "<op> {r:spr}, [{r:gpr}{?, #{-1020..1020:2}?}]"},
+    {"vldr.d.if",     "vldr{cond} {m:dpr}, [{r:gpr}{?, #{-1020..1020:2}?}]", "r:cpsr"},
+    {"vldr.s.if",     "vldr{cond} {m:spr}, [{r:gpr}{?, #{-1020..1020:2}?}]", "r:cpsr"},
+    {"vstr.d.if",     "vstr{cond} {r:dpr}, [{r:gpr}{?, #{-1020..1020:2}?}]", "r:cpsr"},
+    {"vstr.s.if",     "vstr{cond} {r:spr}, [{r:gpr}{?, #{-1020..1020:2}?}]", "r:cpsr"},
+    {"vldmia.d=vldmia vldm.d=vldm", "<op> {em:gpr}!, {{{w:dpr}}}"},
+    {"vldmia.s=vldmia vldm.s=vldm", "<op> {em:gpr}!, {{{w:spr}}}"},
+    {"vstmia.d=vstmia vstm.d=vstm", "<op> {em:gpr}!, {{{r:dpr}}}"},
+    {"vstmia.s=vstmia vstm.s=vstm", "<op> {em:gpr}!, {{{r:spr}}}"},
+    {"vld1",          "vld1.{anybits} {{{w:<v>}}}, <neon>"},
+    {"vst1",          "vst1.{anybits} {{{r:<v>}}}, <neon>"},
+    {"vld1.aligned",  "vld1.{anybits} {{{w:qpr}}}, [{r:gpr}:{64|128}]"},
+    {"vst1.aligned",  "vst1.{anybits} {{{r:qpr}}}, [{r:gpr}:{64|128}]"},
+    {"vld1.aligned.post", "vld1.{anybits} {{{w:qpr}}}, [{em:gpr}:{64|128}]!"},
+    {"vst1.aligned.post", "vst1.{anybits} {{{r:qpr}}}, [{em:gpr}:{64|128}]!"},
+    {"vld1.all.q",    "vld1.{bits} {{{w:qpr}[]}}, [{r:gpr}]",
+     .code = "vld1.{0} {{{1.dsub_0}[], {1.dsub_1}[]}}, [{2}]"},
+    {"vld1.all.d",    "vld1.{bits} {{{w:dpr}[]}}, [{r:gpr}]"},
+    {"prologue.vector", "vpush {{{saved}}}", .code = ""},
+    {"epilogue.vector", "vpop {{{saved}}}", .code = ""},
+    {"vpush.d",       "vpush {{{r:dpr}}}", "m:sp"},
+    {"vpush.s",       "vpush {{{r:spr}}}", "m:sp"},
+    {"vpop.d",        "vpop {{{w:dpr}}}", "m:sp"},
+    {"vpop.s",        "vpop {{{w:spr}}}", "m:sp"},
+
+    /* Lanes. A float lane is an s register, and only q0-q7 have those. */
+    Q_LANES("32", "{32|s32|u32}", "0..1", "2..3", "2"),
+    Q_LANES("16", "{s16|u16}", "0..3", "4..7", "4"),
+    Q_LANES("8", "{s8|u8}", "0..7", "8..15", "8"),
+    {"vget.f32.0=0 vget.f32.1=1 vget.f32.2=2 vget.f32.3=3",
+     "vmov.f32 {w:spr}, {r:qpr_vfp2}[<op>]", .code = "vmov.f32 {0}, {1.ssub_<op>}"},
+    {"vset.f32.0=0 vset.f32.1=1 vset.f32.2=2 vset.f32.3=3",
+     "vmov.f32 {m:qpr_vfp2}[<op>], {r:spr}", .code = "vmov.f32 {0.ssub_<op>}, {1}"},
+    {"vdup",          "vdup.{bits} {w:<v>}, {r:gpr}"},
+
+    /* Vector arithmetic. */
+    {"vand vorr veor vbic",       "<op><idle> " BINARY("<v>")},
+    {"vorn",                      "vorn " BINARY("<v>")},
+    {"vand.2=vand vorr.2=vorr veor.2=veor", "<op><idle> " TWO("<v>")},
+    {"vbsl vbit vbif",            "<op><idle> " INTO("<v>")},
+    {"vmvn",                      "vmvn<idle> " UNARY("<v>")},
+    {"vadd vsub",                 "<op>.{integer} " BINARY("<v>")},
+    {"vadd.2=vadd vsub.2=vsub",   "<op>.{integer} " TWO("<v>")},
+    {"vmul vceq",                 "<op>.{short} " BINARY("<v>")},
+    {"vmla vmls",                 "<op>.{short} " INTO("<v>")},
+    {"vcge vcgt vcle vclt vmax vmin vabd vhadd vrhadd vhsub", "<op>.{signed} " BINARY("<v>")},
+    {"vaba",                      "vaba.{signed} " INTO("<v>")},
+    {"vqadd vqsub vshl vrshl vqshl", "<op>.{anysigned} " BINARY("<v>")},
+    {"vqdmulh vqrdmulh",          "<op>.{s16|s32} " BINARY("<v>")},
+    {"vtst",                      "vtst.{8|16|32} " BINARY("<v>")},
+    {"vadd.f32 vsub.f32 vmul.f32 vceq.f32 vcge.f32 vcgt.f32 vcle.f32 vclt.f32 vmax.f32 vmin.f32 "
+     "vabd.f32 vrecps.f32 vrsqrts.f32", "<op> " BINARY("<v>")},
+    {"vmla.f32 vmls.f32 vfma.f32 vfms.f32", "<op> " INTO("<v>")},
+    {"vneg vabs",                 "<op>.{s8|s16|s32|f32} " UNARY("<v>")},
+    {"vrecpe.f32 vrsqrte.f32 vcnt.8 vrev16.8 vrev32.8 vrev32.16 vrev64.8 vrev64.16 vrev64.32",
+                                  "<op> " UNARY("<v>")},
+    {"vclz",                      "vclz.{short} " UNARY("<v>")},
+    {"vceq.zero=vceq vcge.zero=vcge vcgt.zero=vcgt vcle.zero=vcle vclt.zero=vclt",
+                                  "<op>.{s8|s16|s32|f32} " UNARY("<v>") ", #0"},
+    {"vmul.by.32",                "vmul.{i32|f32} " UNARY("<v>") ", {r:dpr_vfp2}[{0..1}]"},
+    {"vmul.by.16",                "vmul.i16 " UNARY("<v>") ", {r:dpr_8}[{0..3}]"},
+    {"vmla.by.32=vmla vmls.by.32=vmls", "<op>.{i32|f32} " TWO("<v>") ", {r:dpr_vfp2}[{0..1}]"},
+    {"vmla.by.16=vmla vmls.by.16=vmls", "<op>.i16 " TWO("<v>") ", {r:dpr_8}[{0..3}]"},
+    SHIFTS("8", "7"), SHIFTS("16", "15"), SHIFTS("32", "31"), SHIFTS("64", "63"),
+
+    /* Pairwise, widening and narrowing. */
+    {"vpadd",                     "vpadd.{i8|i16|i32|s8|s16|s32|u8|u16|u32|f32} " BINARY("dpr")},
+    {"vpmax vpmin",               "<op>.{s8|s16|s32|u8|u16|u32|f32} " BINARY("dpr")},
+    {"vpaddl",                    "vpaddl.{signed} " UNARY("<v>")},
+    {"vpadal",                    "vpadal.{signed} " TWO("<v>")},
+    {"vaddl vsubl vmull vabdl",   "<op>.{signed} {w:qpr}, {r:dpr}, {r:dpr}"},
+    {"vmlal vmlsl vabal",         "<op>.{signed} {m:qpr}, {r:dpr}, {r:dpr}"},
+    {"vaddw vsubw",               "<op>.{signed} {w:qpr}, {r:qpr}, {r:dpr}"},
+    {"vmovl",                     "vmovl.{signed} {w:qpr}, {r:dpr}"},
+    {"vmovn",                     "vmovn.{long} {w:dpr}, {r:qpr}"},
+    {"vqmovn",                    "vqmovn.{s16|s32|s64|u16|u32|u64} {w:dpr}, {r:qpr}"},
+    {"vqmovun",                   "vqmovun.{s16|s32|s64} {w:dpr}, {r:qpr}"},
+    {"vshrn vrshrn",              "<op>.{long} {w:dpr}, {r:qpr}, #{1..32}"},
+
+    /* Permutations. */
+    {"vext",                      "vext.{8|16|32} " BINARY("<v>") ", #{0..15}"},
+    {"vtrn vzip vuzp",            "<op>.{8|16|32} {m:<v>}, {m:<v>}"},
+    {"vswp",                      "vswp {m:<v>}, {m:<v>}"},
+    {"vtbl",                      "vtbl.8 {w:dpr}, {{{r:<v>}}}, {r:dpr}"},
     END
 };

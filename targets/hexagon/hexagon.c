@@ -55,6 +55,7 @@ static const sw_part_row parts[] = {
 static const sw_class_row classes[] = {
     {"int",  4, "r0-r15 r28 r16-r27 r29-r31", "{to} = {from}",
                 STORE("memw", 4092), LOAD("memw", 4092)},
+    {"low",  4, "r0-r7", "{to} = {from}", STORE("memw", 4092), LOAD("memw", 4092)},
     {"pair", 8, "r<2n+1>:<2n>", "{to} = combine({from.hi},{from.lo})",
                 STORE("memd", 8184), LOAD("memd", 8184)},
     {"pred", 4, "p0-p3", "{to} = or({from},{from})", THROUGH_SCRATCH},
@@ -110,7 +111,7 @@ const sw_target_table sw_hexagon = {
     .banks = banks,
     .conventions = conventions,
     .choices = sw_hexagon_choices,
-    .forms = {sw_hexagon_scalar_forms},
+    .forms = {sw_hexagon_scalar_forms, sw_hexagon_memory_forms, sw_hexagon_vector_forms},
     .dialect = {.comment = "//",
                 .jump = "J2_jump",
                 .load_constant = "{to} = #{from}",

@@ -4,6 +4,7 @@
 #include "target_table.h"
 
 extern const sw_choice_row sw_hexagon_choices[];
-extern const sw_form_row sw_hexagon_scalar_forms[];
+extern const sw_form_row sw_hexagon_scalar_forms[], sw_hexagon_memory_forms[],
+    sw_hexagon_vector_forms[];
 
 #endif

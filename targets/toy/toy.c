@@ -52,9 +52,6 @@ static const sw_choice_row choices[] = {
     END
 };
 
-#define CONSTANT (SW_RECOMPUTABLE | SW_CHEAP)
-#define JUMP     (SW_BRANCH | SW_BARRIER)
-
 static const sw_form_row forms[] = {
     {"input",              "{w:reg} = input"},
     {"read",               "read {w:reg}"},
@@ -81,7 +78,7 @@ static const sw_form_row forms[] = {
     {"goto jump",          "<op> {label}", NULL, JUMP},
     {"call",               "call {symbol}", NULL, SW_CALL},
     {"call.indirect",      "call *{r:reg}", NULL, SW_CALL},
-    {"return halt",        "<op>", NULL, JUMP | SW_RETURN},
+    {"return halt",        "<op>", NULL, RETURN},
     {"nop",                "nop"},
     END
 };

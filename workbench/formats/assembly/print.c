@@ -244,9 +244,10 @@ static bool put_edit(printer *p, const sw_edit *edit)
 {
     static const char *const verbs[] = {"move", "spill", "reload", "recompute"};
     const char *note = verbs[edit->kind];
-    if (edit->value != SW_NONE)
-        note = sw_format(p->arena, "%s %%%s", note,
-                         symbol_for(p->arena, sw_value_name(p->function, edit->value).text + 1));
+    if (edit->value != SW_NONE) {
+        sw_label name = sw_value_name(p->function, edit->value);
+        note = sw_format(p->arena, "%s %.*s", note, (int)strcspn(name.text, "\n\r"), name.text);
+    }
     if (edit->kind == SW_EDIT_MOVE)
         return put_move(p, edit->cls, edit->to, edit->from, note);
     if (edit->kind == SW_EDIT_RECOMPUTE)

@@ -1,0 +1,213 @@
+/* Every form and every sequence of the real targets, held against LLVM's assembler.
+ *
+ * Each is printed with sample operands and followed by a directive that stores its size, and the
+ * sizes in the object file must be those of the table. Numbers are tried at both ends of their
+ * range, and past it if they can be extended.
+ */
+#include "assembly/template.h"
+#include "targets.h"
+#include "testing.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+typedef struct sample {
+    const char *name, *code;
+    uint32_t size;
+} sample;
+
+typedef struct samples {
+    sw_arena *arena;
+    const sw_target *target;
+    SW_ARRAY(sample) all;
+} samples;
+
+typedef enum extreme { LOWEST, HIGHEST, EXTENDED, EXTREME_COUNT } extreme;
+
+/* The last register of a class, or the first, that overlaps nothing taken. */
+static sw_reg take_register(const sw_target *target, sw_class_id cls, bool last, sw_units *taken)
+{
+    sw_regs regs = target->classes.items[cls].regs;
+    sw_reg reg = regs.items[0];
+    for (uint32_t i = 0; i < regs.count; i++) {
+        reg = regs.items[last ? regs.count - 1 - i : i];
+        if (!sw_units_meet(sw_units_of(target, reg), taken))
+            break;
+    }
+    sw_units_add(taken, sw_units_of(target, reg));
+    return reg;
+}
+
+/* Where one literal limits another, only the lowest of both are sure to go together. */
+static bool has_dependent_literals(const sw_form *form)
+{
+    static const char *const starts[] = {"ubfx", "sbfx", "bfi", "bfc", "vext", "vshrn", "vrshrn"};
+    for (size_t i = 0; i < SW_COUNT(starts); i++)
+        if (strncmp(form->name, starts[i], strlen(starts[i])) == 0)
+            return true;
+    return false;
+}
+
+static const char *sample_literal(const samples *s, const sw_form *form, const sw_field *field,
+                                  extreme which, uint32_t *size)
+{
+    const sw_literal_rule *rule = &field->rule;
+    const char *last_word = rule->words ? strrchr(rule->words, '|') : NULL;
+    switch (rule->type) {
+    case SW_LITERAL_NUMBER:
+        if (which == EXTENDED && rule->extensible && *size == form->size) {
+            *size += s->target->dialect.extender_bytes;
+            return "#0x1234560";
+        }
+        return sw_format(s->arena, "%" PRId64, which == HIGHEST ? rule->high : rule->low);
+    case SW_LITERAL_ROTATED:
+        return rule->complement == '-' ? "-1020" : rule->complement == '~' ? "-256" : "0xf000000f";
+    case SW_LITERAL_WORD:
+        return which == HIGHEST && last_word
+                   ? last_word + 1
+                   : sw_copy_span(s->arena, rule->words, strcspn(rule->words, "|"));
+    case SW_LITERAL_ANY:
+        return strstr(form->syntax, "f32") || strstr(form->syntax, "f64") ? "0.5" : "0";
+    default:
+        return "9b";
+    }
+}
+
+static void add_form(samples *s, const sw_form *form, extreme which)
+{
+    sw_units taken = s->target->conventions.items[0].reserved;
+    sw_fillers fillers = {0};
+    uint32_t size = form->size;
+    for (uint32_t k = 0; k < form->field_count - form->hidden_count; k++) {
+        const sw_field *field = &form->fields[k];
+        sw_filler filler = {.cls = field->cls};
+        if (field->role)
+            filler.reg = take_register(s->target, field->cls, which == HIGHEST, &taken);
+        else
+            filler.text = sample_literal(s, form, field, which, &size);
+        SW_PUSH(s->arena, fillers, filler);
+    }
+    SW_PUSH(s->arena, fillers, (sw_filler){.name = "label", .text = "9b"});
+    const char *code =
+        sw_fill_template(s->arena, s->target, form->code ? form->code : form->syntax, &fillers);
+    if (which != EXTENDED || size > form->size)
+        SW_PUSH(s->arena, s->all, (sample){form->name, code, size});
+}
+
+static void add_sequence(samples *s, const char *name, const sw_sequence *sequence, sw_class_id cls)
+{
+    const sw_convention *convention = &s->target->conventions.items[0];
+    sw_units taken = convention->reserved;
+    for (uint32_t far = 0; far <= (sequence->reach > 0); far++) {
+        uint32_t offset = far ? 0x12340 : sequence->reach;
+        sw_filler fillers[] = {{"to", NULL, take_register(s->target, cls, far, &taken), cls},
+                               {"from", NULL, take_register(s->target, cls, far, &taken), cls},
+                               {"reg", NULL, take_register(s->target, cls, far, &taken), cls},
+                               {"offset", sw_format(s->arena, "%u", offset), SW_NONE, SW_NONE},
+                               {"stack", NULL, convention->linkage->stack, SW_NONE},
+                               {"scratch", NULL, convention->linkage->scratch, SW_NONE}};
+        const char *code =
+            sw_fill_template(s->arena, s->target, far ? sequence->far : sequence->syntax,
+                             &(sw_fillers){fillers, SW_COUNT(fillers), 0});
+        SW_PUSH(s->arena, s->all,
+                (sample){name, code, far ? sequence->far_bytes : sequence->bytes});
+    }
+}
+
+static void collect(samples *s)
+{
+    const sw_target *target = s->target;
+    for (uint32_t f = SW_FORM_FALLTHROUGH + 1; f < target->forms.count; f++) {
+        const sw_form *form = &target->forms.items[f];
+        extreme end = has_dependent_literals(form) ? HIGHEST : EXTREME_COUNT;
+        for (extreme which = LOWEST; (!form->code || *form->code) && which < end; which++)
+            add_form(s, form, which);
+    }
+    for (sw_class_id c = 0; c < target->classes.count; c++) {
+        const sw_class *cls = &target->classes.items[c];
+        add_sequence(s, cls->name, &cls->move, c);
+        add_sequence(s, cls->name, &cls->spill, c);
+        add_sequence(s, cls->name, &cls->reload, c);
+    }
+    add_sequence(s, "enter", &target->conventions.items[0].linkage->enter, 0);
+    add_sequence(s, "leave", &target->conventions.items[0].linkage->leave, 0);
+}
+
+static void put_lines(FILE *file, const char *code)
+{
+    for (; code && *code; code++)
+        fputc(*code == ';' ? '\n' : *code, file);
+    fputc('\n', file);
+}
+
+static void write_source(const samples *s, const char *path)
+{
+    FILE *file = fopen(path, "w");
+    assert_non_null(file);
+    put_lines(file, s->target->dialect.preamble);
+    for (uint32_t i = 0; i < s->all.count; i++) {
+        fprintf(file, "9:\n.Lsample%u:\n", i);
+        put_lines(file, s->all.items[i].code);
+    }
+    fprintf(file, ".Lsample%u:\n.data\n", s->all.count);
+    for (uint32_t i = 0; i < s->all.count; i++)
+        fprintf(file, ".byte .Lsample%u - .Lsample%u\n", i + 1, i);
+    assert_int_equal(fclose(file), 0);
+}
+
+static void check_target(sw_arena *arena, const char *name, const char *flags)
+{
+    if (system("command -v llvm-mc-19 llvm-objcopy-19 >/dev/null") != 0)
+        skip();
+    samples s = {.arena = arena, .target = sw_builtin_target(arena, name)};
+    collect(&s);
+    char folder[] = "/tmp/spillway-forms-XXXXXX";
+    assert_non_null(mkdtemp(folder));
+    write_source(&s, sw_format(arena, "%s/forms.s", folder));
+    FILE *sizes = popen(sw_format(arena,
+                                  "cd %s && llvm-mc-19 %s -filetype=obj -o forms.o forms.s && "
+                                  "llvm-objcopy-19 -O binary -j .data forms.o -; rm -r %s",
+                                  folder, flags, folder),
+                        "r");
+    assert_non_null(sizes);
+    uint32_t measured = 0, wrong = 0;
+    for (int size; measured < s.all.count && (size = fgetc(sizes)) != EOF; measured++) {
+        const sample *one = &s.all.items[measured];
+        if ((uint32_t)size != one->size && ++wrong)
+            print_error("%s: '%s' takes %d bytes, not %u\n", one->name, one->code, size, one->size);
+    }
+    pclose(sizes);
+    assert_int_equal(measured, s.all.count);
+    assert_int_equal(wrong, 0);
+}
+
+TEST(arm32)
+{
+    check_target(arena, "arm32", "-triple=armv7a-linux-gnueabihf");
+}
+
+TEST(hexagon)
+{
+    check_target(arena, "hexagon",
+                 "-triple=hexagon -mcpu=hexagonv67 -mattr=+hvxv67,+hvx-length128b");
+}
+
+TEST(ppc32)
+{
+    check_target(arena, "ppc32", "-triple=powerpc-linux-gnu");
+}
+
+TEST(ppc64)
+{
+    check_target(arena, "ppc64", "-triple=powerpc64le-linux-gnu");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {ARENA_TEST(arm32), ARENA_TEST(hexagon), ARENA_TEST(ppc32),
+                                       ARENA_TEST(ppc64)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
