@@ -34,6 +34,7 @@ typedef struct linear {
     sw_heap unhandled;      /* what is left of intervals that were split */
     SW_ARRAY(piece) pieces;
     sw_point *resumes; /* by value: the one entry in `unhandled` that still counts */
+    uint32_t *placed;  /* by value: the index of its latest placement */
 
     /* The current interval: what is left of one value's life, as far as we look. */
     sw_value value;
@@ -69,6 +70,7 @@ static void resume_at(linear *l, sw_value value, sw_point point)
 
 static void retire(linear *l, piece *p)
 {
+    l->placed[p->value] = l->scan.answer->placements.count;
     sw_place(l->scan.answer, p->value, p->reg, p->from, p->to);
     SW_LIST(l->scan.problem, p->value, NULL);
     *p = l->pieces.items[--l->pieces.count];
@@ -228,41 +230,6 @@ static void assign_until(linear *l, sw_reg reg, sw_point until, const char *why)
     assign(l, reg, to, "until", why);
 }
 
-static bool try_free_for_a_while(linear *l, const sw_point *blocked_from, const sw_units *shunned)
-{
-    sw_point free_until[SW_MAX_UNITS];
-    for (uint32_t unit = 0; unit < l->scan.target->unit_count; unit++)
-        free_until[unit] = blocked_from[unit];
-    for (uint32_t i = 0; i < l->pieces.count; i++) {
-        const sw_register *reg = &l->scan.target->registers.items[l->pieces.items[i].reg];
-        for (uint32_t lane = 0; lane < reg->lane_count; lane++)
-            free_until[reg->unit[lane]] =
-                SW_MIN(free_until[reg->unit[lane]], l->pieces.items[i].clash);
-    }
-    sw_regs choices = sw_choices(l->scan.problem, l->value);
-    sw_point longest = 0;
-    for (uint32_t c = 0; c < choices.count; c++)
-        if (!sw_units_meet(sw_units_of(l->scan.target, choices.items[c]), shunned))
-            longest = SW_MAX(longest, soonest(l, choices.items[c], free_until));
-    if (longest < needed_until(l))
-        return false;
-    /* Any register that reaches the same use will do, and a hint may choose among them. */
-    sw_point enough = SW_MAX(
-        needed_until(l),
-        SW_MIN(longest,
-               sw_write_point(
-                   l->interval->uses[SW_MAX(sw_use_after(l->interval, (longest + 1) / 2), 1) - 1]
-                       .instruction)));
-    sw_units busy = *shunned;
-    for (uint32_t unit = 0; unit < l->scan.target->unit_count; unit++)
-        if (free_until[unit] < enough)
-            sw_set_bit(busy.words, unit);
-    const char *why;
-    sw_reg reg = sw_pick_register(&l->scan, l->value, l->use, &busy, &why);
-    assign_until(l, reg, soonest(l, reg, free_until), why);
-    return true;
-}
-
 /* Infinite for a value that must be in its register at the present point. */
 static double worth_of(linear *l, sw_value value)
 {
@@ -277,6 +244,11 @@ static double worth_of(linear *l, sw_value value)
 static void send_to_memory(linear *l, sw_value value, sw_point from, double worth, const char *why)
 {
     sw_point back = sw_reload_position(positions_of(l), value, l->now);
+    if (l->placed[value] != SW_NONE) {
+        sw_placement *last = &l->scan.answer->placements.items[l->placed[value]];
+        if (last->to == from && last->from < from)
+            from = last->to = sw_spill_position(positions_of(l), last, back);
+    }
     sw_decision decision = sw_scanned(l->now, sw_placed(value, SW_NONE, from, back));
     decision.other = value == l->value ? SW_NONE : l->value;
     SW_DECIDE(l->scan.problem, decision,
@@ -304,10 +276,10 @@ static void evict(linear *l, piece *p)
         resume_at(l, value, l->now);
 }
 
-static void allocate_blocked(linear *l, const sw_point *blocked_from)
+/* By unit: what it is worth to the pieces that hold it during the current interval. */
+static void find_worth(linear *l, double *held)
 {
     const sw_units *class_units = &sw_class_of(l->scan.function, l->value)->units;
-    double held[SW_MAX_UNITS];
     for (uint32_t unit = 0; unit < l->scan.target->unit_count; unit++)
         held[unit] = 0;
     for (uint32_t i = 0; i < l->pieces.count; i++) {
@@ -319,31 +291,75 @@ static void allocate_blocked(linear *l, const sw_point *blocked_from)
         for (uint32_t lane = 0; lane < reg->lane_count; lane++)
             held[reg->unit[lane]] += worth;
     }
+}
+
+/* Takes the register that is worth least to its holders, if that is less than `limit` and nothing
+ * fixed takes it before `until`. */
+static bool try_eviction(linear *l, const sw_point *blocked_from, sw_point until, double limit)
+{
+    double held[SW_MAX_UNITS], least = limit;
+    find_worth(l, held);
     sw_regs choices = sw_choices(l->scan.problem, l->value);
     sw_reg best = SW_NONE;
-    sw_point needed = needed_until(l);
-    double own = worth_of(l, l->value), least = own;
     for (uint32_t c = 0; c < choices.count; c++) {
         const sw_register *reg = &l->scan.target->registers.items[choices.items[c]];
         double worth = 0;
         for (uint32_t lane = 0; lane < reg->lane_count; lane++)
             worth += held[reg->unit[lane]];
-        if (worth < least && soonest(l, choices.items[c], blocked_from) >= needed &&
-            (isinf(own) || !sw_units_meet(&reg->units, &l->scan.unsaved))) {
+        if (worth < least && soonest(l, choices.items[c], blocked_from) >= until &&
+            (isinf(limit) || !sw_units_meet(&reg->units, &l->scan.unsaved))) {
             best = choices.items[c];
             least = worth;
         }
     }
-    if (best == SW_NONE) {
-        /* If it is an operand here, the rewriter will make room by moving the other operands. */
-        send_to_memory(l, l->value, l->now, own, "no register can be had for less");
-        return;
-    }
+    if (best == SW_NONE)
+        return false;
     for (uint32_t i = l->pieces.count; i-- > 0;)
         if (l->pieces.items[i].clash != SW_NONE &&
             sw_registers_overlap(l->scan.target, l->pieces.items[i].reg, best))
             evict(l, &l->pieces.items[i]);
     assign_until(l, best, soonest(l, best, blocked_from), "its holders were worth least");
+    return true;
+}
+
+static bool try_free_for_a_while(linear *l, const sw_point *blocked_from, const sw_units *shunned)
+{
+    sw_point free_until[SW_MAX_UNITS];
+    for (uint32_t unit = 0; unit < l->scan.target->unit_count; unit++)
+        free_until[unit] = blocked_from[unit];
+    for (uint32_t i = 0; i < l->pieces.count; i++) {
+        const sw_register *reg = &l->scan.target->registers.items[l->pieces.items[i].reg];
+        for (uint32_t lane = 0; lane < reg->lane_count; lane++)
+            free_until[reg->unit[lane]] =
+                SW_MIN(free_until[reg->unit[lane]], l->pieces.items[i].clash);
+    }
+    sw_regs choices = sw_choices(l->scan.problem, l->value);
+    sw_point longest = 0;
+    for (uint32_t c = 0; c < choices.count; c++)
+        if (!sw_units_meet(sw_units_of(l->scan.target, choices.items[c]), shunned))
+            longest = SW_MAX(longest, soonest(l, choices.items[c], free_until));
+    if (longest < needed_until(l))
+        return false;
+    /* A register for good is better, if its holders would be evicted at the split anyway. */
+    if (longest < l->end &&
+        try_eviction(l, blocked_from, l->end,
+                     sw_register_worth(positions_of(l), l->value, longest | 1) / 2))
+        return true;
+    /* Any register that reaches the same use will do, and a hint may choose among them. */
+    sw_point enough = SW_MAX(
+        needed_until(l),
+        SW_MIN(longest,
+               sw_write_point(
+                   l->interval->uses[SW_MAX(sw_use_after(l->interval, (longest + 1) / 2), 1) - 1]
+                       .instruction)));
+    sw_units busy = *shunned;
+    for (uint32_t unit = 0; unit < l->scan.target->unit_count; unit++)
+        if (free_until[unit] < enough)
+            sw_set_bit(busy.words, unit);
+    const char *why;
+    sw_reg reg = sw_pick_register(&l->scan, l->value, l->use, &busy, &why);
+    assign_until(l, reg, soonest(l, reg, free_until), why);
+    return true;
 }
 
 static void allocate_interval(linear *l, sw_value value, sw_point now)
@@ -360,8 +376,12 @@ static void allocate_interval(linear *l, sw_value value, sw_point now)
         shunned = l->scan.unsaved;
     sw_point blocked_from[SW_MAX_UNITS];
     find_blocked_from(l, blocked_from);
-    if (!try_free_for_a_while(l, blocked_from, &shunned))
-        allocate_blocked(l, blocked_from);
+    if (try_free_for_a_while(l, blocked_from, &shunned))
+        return;
+    /* If it is an operand here and even this fails, the rewriter will move the other operands. */
+    double worth = worth_of(l, value);
+    if (!try_eviction(l, blocked_from, needed_until(l), worth))
+        send_to_memory(l, value, now, worth, "no register can be had for less");
 }
 
 /* Values in the order in which their lives start; those that never live come last. */
@@ -379,6 +399,7 @@ static sw_groups order_by_start(const sw_scan *scan)
 static bool allocate(const sw_problem *problem, sw_answer *answer)
 {
     linear l = {.scan = sw_start_scan(problem, answer),
+                .placed = sw_alloc_none(problem->arena, problem->function->values.count),
                 .resumes = sw_alloc_none(problem->arena, problem->function->values.count)};
     sw_groups order = order_by_start(&l.scan);
     uint32_t next = 0, count = order.first[2 * problem->function->instructions.count];

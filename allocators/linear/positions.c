@@ -85,6 +85,39 @@ static double reload_cost(const sw_problem *problem, sw_value value)
     return sw_edit_cost(&problem->weights, sw_class_of(problem->function, value), SW_EDIT_RELOAD);
 }
 
+sw_point sw_spill_position(const sw_positions *positions, const sw_placement *placement,
+                           sw_point back)
+{
+    const sw_problem *problem = positions->problem;
+    const sw_interval *interval = sw_interval_of(problem, placement->value);
+    uint32_t u = sw_use_after(interval, (placement->to + 1) / 2), block = SW_NONE;
+    sw_point best = placement->to;
+    double gain = 0, best_gain = 0;
+    for (uint32_t loop = loop_at(positions, placement->to - 1); loop != SW_NONE;
+         loop = positions->loops->all.items[loop].parent) {
+        sw_range extent = positions->extents[loop];
+        if (extent.from < placement->from || extent.to > back)
+            break;
+        /* The uses that lose their register are left to the rewriter: one reload in each block. */
+        for (; u > 0 && sw_read_point(interval->uses[u - 1].instruction) >= extent.from; u--) {
+            uint32_t here =
+                problem->function->instructions.items[interval->uses[u - 1].instruction].block;
+            gain -=
+                here == block ? 0 : sw_use_cost(problem, placement->value, interval->uses[u - 1]);
+            block = here;
+        }
+        if (sw_is_live_at(interval, extent.from))
+            gain += problem->function->blocks.items[positions->loops->all.items[loop].header]
+                        .frequency *
+                    (reload_cost(problem, placement->value) + problem->weights.jump);
+        if (gain > best_gain) {
+            best = extent.from;
+            best_gain = gain;
+        }
+    }
+    return best;
+}
+
 /* The next use in the block order may not be the next to run: one above `now` in a loop around it
  * comes first, unless there is another below in that loop. */
 double sw_register_worth(const sw_positions *positions, sw_value value, sw_point now)

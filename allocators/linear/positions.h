@@ -17,6 +17,10 @@ sw_positions sw_find_positions(const sw_problem *problem);
 sw_point sw_split_position(const sw_positions *positions, sw_point after, sw_point latest);
 /* Where a value that is in memory at `now` should ask for a register again; SW_NONE for never. */
 sw_point sw_reload_position(const sw_positions *positions, sw_value value, sw_point now);
+/* Where a placement had better end, if its value is then in memory until `back`.
+ * Were it to cover the top of a loop that ends before then, the back edge would have to reload. */
+sw_point sw_spill_position(const sw_positions *positions, const sw_placement *placement,
+                           sw_point back);
 /* What a register is worth to a value at `now`, for each instruction that it holds it in vain: the
  * cost of the reload that it saves, over the distance to that reload. */
 double sw_register_worth(const sw_positions *positions, sw_value value, sw_point now);

@@ -14,6 +14,10 @@ sw_function *sw_new_function(sw_arena *arena, const sw_target *target, uint32_t 
     function->name = sw_copy_text(arena, name);
     function->target = target;
     function->convention = target->conventions.items[convention];
+    /* So that even an empty array has an address to count from. */
+    SW_RESERVE(arena, function->edges, 1);
+    SW_RESERVE(arena, function->operands, 1);
+    SW_RESERVE(arena, function->literals, 1);
     return function;
 }
 

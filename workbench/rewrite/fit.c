@@ -11,6 +11,8 @@
 #include "regions.h"
 #include "search.h"
 
+enum { MAX_REGION = 1000 }; /* instructions; an atomic sequence has a few dozen */
+
 typedef struct fitter {
     sw_rewriter *r;
     const sw_function *function;
@@ -98,23 +100,6 @@ static void advance(fitter *f, sw_point end)
     }
 }
 
-/* The times of the region that lie between two points. */
-static sw_times times_between(const fitter *f, sw_point from, sw_point to)
-{
-    sw_times times = 0;
-    uint64_t offset = f->points, scale = SW_MAX(f->points, 64);
-    for (const sw_segment *s = f->tail; s; s = previous(f, s)) {
-        sw_point start = sw_read_point(s->first), end = sw_read_point(s->end);
-        offset -= end - start;
-        if (from >= end || to <= start)
-            continue;
-        uint64_t low = (offset + SW_MAX(from, start) - start) * 64 / scale;
-        uint64_t high = (offset + SW_MIN(to, end) - 1 - start) * 64 / scale;
-        times |= (UINT64_MAX << low) & (UINT64_MAX >> (63 - high));
-    }
-    return times;
-}
-
 /* Narrows `*home` to the one register that a value has throughout a part of a range. */
 static void find_home(const fitter *f, sw_value value, sw_range part, sw_reg *home, bool *seen)
 {
@@ -131,10 +116,16 @@ static void find_home(const fitter *f, sw_value value, sw_range part, sw_reg *ho
 }
 
 /* Describes a value's life in the region, between two points. */
-static sw_tenant survey(const fitter *f, sw_value value, sw_point from, sw_point to)
+static sw_tenant survey(fitter *f, sw_value value, sw_point from, sw_point to)
 {
     const sw_interval *interval = &f->r->liveness->intervals[value];
-    sw_tenant tenant = {.value = value, .from = from, .to = to, .home = SW_NONE, .cached = SW_NONE};
+    sw_tenant tenant = {.value = value,
+                        .from = from,
+                        .to = to,
+                        .start = SW_NONE,
+                        .first_part = f->search.parts.count,
+                        .home = SW_NONE,
+                        .cached = SW_NONE};
     bool seen = false;
     for (const sw_segment *s = f->tail; s; s = previous(f, s)) {
         sw_point start = SW_MAX(from, sw_read_point(s->first)),
@@ -144,7 +135,9 @@ static sw_tenant survey(const fitter *f, sw_value value, sw_point from, sw_point
             sw_range range = interval->ranges[i];
             sw_range part = {SW_MAX(range.from, start), SW_MIN(range.to, end), range.lanes,
                              range.fresh && range.from >= start};
-            tenant.times |= times_between(f, part.from, part.to);
+            SW_PUSH(f->r->arena, f->search.parts, part);
+            tenant.part_count++;
+            tenant.start = SW_MIN(tenant.start, part.from);
             tenant.lanes |= part.lanes;
             sw_add_blocked(f->r->liveness, part, &tenant.blocked);
             find_home(f, value, part, &tenant.home, &seen);
@@ -243,13 +236,10 @@ static void introduce_copy_ends(const fitter *f, uint32_t i)
     }
 }
 
-static void add_bystanders(fitter *f, const sw_stay *const *stays, uint32_t count)
+static void add_bystanders(fitter *f, const sw_stay_list *stays)
 {
-    for (uint32_t i = 0; i < count; i++) {
-        sw_bystander bystander = {stays[i], times_between(f, stays[i]->from, stays[i]->to),
-                                  sw_stay_units(f->r, stays[i])};
-        SW_PUSH(f->r->arena, f->search.bystanders, bystander);
-    }
+    for (uint32_t i = 0; i < stays->count; i++)
+        SW_PUSH(f->r->arena, f->search.bystanders, stays->items[i]);
 }
 
 /* Over the part of the region that lies between two points. */
@@ -269,17 +259,19 @@ static void evict(fitter *f, sw_value value, sw_point from)
         f->last[value].to = 0;
 }
 
-static void evict_displaced(fitter *f, const sw_bystander *bystander)
+/* In one instruction, a value that only a result displaces can still be read from its register.
+ * Over several, one that does not keep a single register throughout must go too. */
+static void evict_displaced(fitter *f, const sw_stay *bystander)
 {
-    sw_times lost = 0;
+    sw_point lost = SW_NONE;
     for (uint32_t t = 0; t < f->search.tenants.count; t++)
         if (sw_displaces(&f->search, &f->search.tenants.items[t], bystander))
-            lost |= f->search.tenants.items[t].times & bystander->times;
-    sw_value value = bystander->stay->value;
-    if (is_one_instruction(f) && lost)
-        evict(f, value, lost & 1 ? 0 : sw_write_point(f->tail->first));
-    else if (lost || (!is_one_instruction(f) && f->r->home[value] == SW_NONE &&
-                      survey(f, value, 0, SW_NONE).home == SW_NONE))
+            lost = SW_MIN(lost, SW_MAX(f->search.tenants.items[t].from, bystander->from));
+    sw_value value = bystander->value;
+    if (lost != SW_NONE)
+        evict(f, value, is_one_instruction(f) ? lost : 0);
+    else if (!is_one_instruction(f) && f->r->home[value] == SW_NONE &&
+             f->evicted[value] != f->tail->region && survey(f, value, 0, SW_NONE).home == SW_NONE)
         evict(f, value, 0);
 }
 
@@ -290,7 +282,7 @@ static void apply(fitter *f)
         if (search->tenants.items[t].reg == search->tenants.items[t].cached)
             keep_until(f, search->tenants.items[t].value, search->tenants.items[t].from);
     for (uint32_t b = 0; b < search->bystanders.count; b++)
-        evict_displaced(f, &search->bystanders.items[b]);
+        evict_displaced(f, search->bystanders.items[b]);
     for (uint32_t t = 0; t < search->tenants.count; t++) {
         const sw_tenant *tenant = &search->tenants.items[t];
         if (tenant->reg != tenant->home && (!is_one_instruction(f) || tenant->home != SW_NONE))
@@ -308,14 +300,17 @@ static void apply(fitter *f)
 static bool fit_region(fitter *f, const sw_segment *tail)
 {
     f->tail = tail;
-    f->points = f->search.tenants.count = f->search.bystanders.count = 0;
+    f->points = f->search.tenants.count = f->search.parts.count = f->search.bystanders.count = 0;
     for (const sw_segment *s = tail; s; s = previous(f, s))
         f->points += 2 * (s->end - s->first);
-    add_bystanders(f, f->sweep.active.items, f->sweep.active.count);
+    if (f->points > 2 * MAX_REGION)
+        return sw_fail(f->r->error,
+                       "%s: more than the limit of %d instructions around it admit no edit",
+                       sw_instruction_name(f->function, tail->first).text, MAX_REGION);
+    add_bystanders(f, &f->sweep.active);
     for (const sw_segment *s = tail; s; s = previous(f, s)) {
         if (s != tail)
-            add_bystanders(f, f->overlapping[s - f->segments.items].items,
-                           f->overlapping[s - f->segments.items].count);
+            add_bystanders(f, &f->overlapping[s - f->segments.items]);
         for (uint32_t i = s->first; i < s->end; i++)
             if (!f->r->allocation->dropped[i])
                 add_tenants(f, i);

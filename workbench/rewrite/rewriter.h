@@ -22,6 +22,7 @@ typedef struct sw_stay {
 } sw_stay;
 
 typedef SW_ARRAY(sw_stay) sw_stays;
+typedef SW_ARRAY(const sw_stay *) sw_stay_list;
 
 /* The places for edits are numbered in the order in which they are listed: three before each
  * instruction, then one for each edge. The transfers of one place happen at once. */
@@ -129,7 +130,7 @@ static inline uint32_t *sw_new_cursors(const sw_rewriter *r)
 typedef struct sw_sweep {
     const uint32_t *order;
     uint32_t next;
-    SW_ARRAY(const sw_stay *) active; /* those begun; sw_expire removes those that are over */
+    sw_stay_list active; /* those begun; sw_expire removes those that are over */
 } sw_sweep;
 
 sw_sweep sw_new_sweep(const sw_rewriter *r);

@@ -8,7 +8,7 @@
 
 #include <math.h>
 
-enum { MAX_STEPS = 20000 }; /* no instruction of a real machine has needed a hundred */
+enum { MAX_STEPS = 20000 }; /* bounds the time spent on operands that cannot be fitted */
 
 /* Prices of a choice, each outweighing all those below it. */
 #define DISPLACING 1e12
@@ -27,35 +27,60 @@ static const sw_target *target_of(const sw_search *search)
     return search->rewriter->function->target;
 }
 
-/* Whether a tenant in `reg` makes its copy empty. */
-static bool empties_copy(const sw_search *search, const sw_tenant *tenant, sw_reg reg)
+static bool is_live_between(const sw_search *search, const sw_tenant *tenant, sw_point from,
+                            sw_point to)
+{
+    const sw_range *part = &search->parts.items[tenant->first_part];
+    for (uint32_t p = 0; p < tenant->part_count; p++)
+        if (part[p].from < to && from < part[p].to)
+            return true;
+    return false;
+}
+
+static bool live_together(const sw_search *search, const sw_tenant *a, const sw_tenant *b)
+{
+    const sw_range *part = &search->parts.items[a->first_part];
+    for (uint32_t p = 0; p < a->part_count; p++)
+        if (is_live_between(search, b, part[p].from, part[p].to))
+            return true;
+    return false;
+}
+
+/* The register that makes a tenant's copy empty, as far as is known; or SW_NONE. */
+static sw_reg copy_hint(const sw_search *search, const sw_tenant *tenant)
 {
     if (!tenant->end)
-        return false;
+        return SW_NONE;
     sw_reg other = tenant->partner ? tenant->partner->reg : tenant->other_end->id;
-    return other != SW_NONE &&
-           sw_sub_register(target_of(search), reg, tenant->end->sub) ==
-               sw_sub_register(target_of(search), other, tenant->other_end->sub);
+    if (other == SW_NONE)
+        return SW_NONE;
+    return sw_register_around(search->rewriter->problem, tenant->value, tenant->end->sub,
+                              sw_sub_register(target_of(search), other, tenant->other_end->sub));
 }
 
 /* The result of an empty copy may sit on top of its source, since they are the same bits. */
-static bool rides_on_source(const sw_search *search, const sw_tenant *tenant, sw_reg reg)
+static bool may_ride_on_source(const sw_tenant *tenant)
 {
     return tenant->end && tenant->end->role == SW_WRITE && tenant->end->sub == 0 &&
-           tenant->from % 2 == 1 && empties_copy(search, tenant, reg);
+           tenant->from % 2 == 1;
 }
 
 static bool is_in_the_way(const sw_search *search, const sw_tenant *tenant, sw_reg reg,
-                          const sw_units *units, const sw_bystander *bystander)
+                          const sw_units *units, const sw_stay *bystander)
 {
-    sw_value value = bystander->stay->value;
-    return (tenant->times & bystander->times) && sw_units_meet(units, &bystander->units) &&
-           value != tenant->value &&
-           !(tenant->partner && tenant->partner->value == value &&
-             tenant->partner->reg == bystander->stay->reg && rides_on_source(search, tenant, reg));
+    if (!sw_units_meet(units, sw_units_of(target_of(search), bystander->reg)) ||
+        bystander->value == tenant->value ||
+        !is_live_between(search, tenant, bystander->from, bystander->to))
+        return false;
+    const sw_tenant *source = may_ride_on_source(tenant) ? tenant->partner : NULL;
+    if (source && source->value == bystander->value && source->reg == bystander->reg &&
+        reg == copy_hint(search, tenant))
+        return false;
+    sw_units held = sw_stay_units(search->rewriter, bystander);
+    return sw_units_meet(units, &held);
 }
 
-bool sw_displaces(const sw_search *search, const sw_tenant *tenant, const sw_bystander *bystander)
+bool sw_displaces(const sw_search *search, const sw_tenant *tenant, const sw_stay *bystander)
 {
     return tenant->reg != tenant->home &&
            is_in_the_way(search, tenant, tenant->reg, &tenant->units, bystander);
@@ -66,22 +91,38 @@ static double displacement(const sw_search *search, const sw_tenant *tenant, sw_
 {
     double price = 0;
     for (uint32_t b = 0; b < search->bystanders.count; b++) {
-        const sw_bystander *bystander = &search->bystanders.items[b];
+        const sw_stay *bystander = search->bystanders.items[b];
         if (is_in_the_way(search, tenant, reg, units, bystander))
-            price += sw_is_recomputed(search->rewriter, bystander->stay->value) ? DISPLACING
-                                                                                : 2 * DISPLACING;
+            price +=
+                sw_is_recomputed(search->rewriter, bystander->value) ? DISPLACING : 2 * DISPLACING;
     }
     return price;
 }
 
-/* The units of the tenants that have a register at some of these times. */
-static sw_units taken_at(const sw_search *search, sw_times times)
+/* The units of the other tenants that have a register while this one is live. */
+static sw_units taken_from(const sw_search *search, const sw_tenant *tenant)
 {
     sw_units taken = {{0}};
-    for (uint32_t t = 0; t < search->tenants.count; t++)
-        if (search->tenants.items[t].reg != SW_NONE && (search->tenants.items[t].times & times))
-            sw_units_add(&taken, &search->tenants.items[t].units);
+    for (uint32_t t = 0; t < search->tenants.count; t++) {
+        const sw_tenant *other = &search->tenants.items[t];
+        if (other->reg != SW_NONE && live_together(search, tenant, other))
+            sw_units_add(&taken, &other->units);
+    }
     return taken;
+}
+
+/* The units of the other values' stays that a tenant would have to displace. */
+static sw_units crowded_for(const sw_search *search, const sw_tenant *tenant)
+{
+    sw_units crowded = {{0}};
+    for (uint32_t b = 0; b < search->bystanders.count; b++) {
+        const sw_stay *stay = search->bystanders.items[b];
+        if (stay->value != tenant->value && is_live_between(search, tenant, stay->from, stay->to)) {
+            sw_units units = sw_stay_units(search->rewriter, stay);
+            sw_units_add(&crowded, &units);
+        }
+    }
+    return crowded;
 }
 
 typedef struct choice {
@@ -94,42 +135,34 @@ static bool is_better(choice a, choice b)
     return a.price < b.price || (a.price == b.price && a.index < b.index);
 }
 
-/* Preferring the register that has been idle longest keeps recent values there to be reused. */
-static double price_alone(const sw_search *search, const sw_tenant *tenant, sw_reg reg,
-                          const sw_units *units)
-{
-    return (reg == tenant->home ? AT_HOME : 0) + (reg == tenant->cached ? STILL_THERE : 0) +
-           (empties_copy(search, tenant, reg) ? SAME_AS_COPY : 0) +
-           (sw_units_meet(units, &search->rewriter->unsaved) ? SAVING : 0) +
-           search->busy_until[target_of(search)->registers.items[reg].unit[0]];
-}
-
-/* The best choice that is worse than `after`; its price is infinite if there is none. */
+/* The best choice that is worse than `after`; its price is infinite if there is none. Registers
+ * that displace something are priced only if no other will do. */
 static choice next_choice(const sw_search *search, const sw_tenant *tenant, choice after)
 {
-    sw_units taken = taken_at(search, tenant->times), crowded = {{0}};
-    for (uint32_t b = 0; b < search->bystanders.count; b++)
-        if (search->bystanders.items[b].times & tenant->times)
-            sw_units_add(&crowded, &search->bystanders.items[b].units);
+    const sw_target *target = target_of(search);
+    sw_units taken = taken_from(search, tenant), crowded = crowded_for(search, tenant);
     sw_regs regs = choices_of(search, tenant);
+    sw_reg hint = copy_hint(search, tenant), rides = may_ride_on_source(tenant) ? hint : SW_NONE;
     choice best = {INFINITY, SW_NONE};
-    for (uint32_t i = 0; i < regs.count; i++) {
-        sw_reg reg = regs.items[i];
-        sw_units units = sw_lane_units(target_of(search), reg, tenant->lanes);
-        if (sw_units_meet(&units, &taken) ||
-            (sw_units_meet(&units, &tenant->blocked) && !rides_on_source(search, tenant, reg)))
-            continue;
-        choice next = {price_alone(search, tenant, reg, &units), i};
-        if (sw_units_meet(&units, &crowded)) {
-            /* Only a copy's source and the value's own stays are crowded and yet displace nothing.
-             */
-            if (best.price < DISPLACING / 2 && next.price >= 0 &&
-                !sw_stay_at(search->rewriter, tenant->value, tenant->from))
+    for (int displacing = 0; displacing < 2 && best.price > DISPLACING / 2; displacing++) {
+        for (uint32_t i = 0; i < regs.count; i++) {
+            sw_reg reg = regs.items[i];
+            sw_units units = sw_lane_units(target, reg, tenant->lanes);
+            bool is_crowded = sw_units_meet(&units, &crowded);
+            if ((is_crowded && !displacing && reg != rides && reg != tenant->home) ||
+                sw_units_meet(&units, &taken) ||
+                (sw_units_meet(&units, &tenant->blocked) && reg != rides))
                 continue;
-            next.price += displacement(search, tenant, reg, &units);
+            /* The register that has been idle longest leaves recent values there to be reused. */
+            choice next = {search->busy_until[target->registers.items[reg].unit[0]], i};
+            next.price += (reg == tenant->home ? AT_HOME : 0) +
+                          (reg == tenant->cached ? STILL_THERE : 0) +
+                          (reg == hint ? SAME_AS_COPY : 0) +
+                          (sw_units_meet(&units, &search->rewriter->unsaved) ? SAVING : 0) +
+                          (is_crowded ? displacement(search, tenant, reg, &units) : 0);
+            if (is_better(after, next) && is_better(next, best))
+                best = next;
         }
-        if (is_better(after, next) && is_better(next, best))
-            best = next;
     }
     return best;
 }
@@ -137,12 +170,12 @@ static choice next_choice(const sw_search *search, const sw_tenant *tenant, choi
 /* The units that a tenant could still get. */
 static sw_units room_for(const sw_search *search, const sw_tenant *tenant)
 {
-    sw_units taken = taken_at(search, tenant->times), room = {{0}};
+    sw_units taken = taken_from(search, tenant), room = {{0}};
     sw_regs regs = choices_of(search, tenant);
     for (uint32_t i = 0; i < regs.count; i++) {
         sw_units units = sw_lane_units(target_of(search), regs.items[i], tenant->lanes);
         if (!sw_units_meet(&units, &taken) &&
-            (!sw_units_meet(&units, &tenant->blocked) || tenant->end))
+            (!sw_units_meet(&units, &tenant->blocked) || may_ride_on_source(tenant)))
             sw_units_add(&room, &units);
     }
     return room;
@@ -161,10 +194,11 @@ static shortage find_shortage(const sw_search *search, uint32_t depth, sw_units 
     for (uint32_t t = depth; t < search->order.count; t++)
         rooms[t] = room_for(search, order[t]);
     for (uint32_t t = depth; t < search->order.count; t++) {
-        for (sw_times rest = order[t]->times; rest; rest &= rest - 1) {
+        for (uint32_t p = 0; p < order[t]->part_count; p++) {
+            sw_point start = search->parts.items[order[t]->first_part + p].from;
             shortage found = {order[t], 0, sw_units_count(&rooms[t])};
             for (uint32_t other = depth; other < search->order.count; other++)
-                if ((order[other]->times & rest & -rest) &&
+                if (is_live_between(search, order[other], start, start + 1) &&
                     sw_units_within(&rooms[other], &rooms[t]) &&
                     (other == t || sw_units_count(&rooms[other]) > 0))
                     found.wanted += (uint32_t)__builtin_popcount(order[other]->lanes);
@@ -216,9 +250,7 @@ static bool goes_before(const sw_search *search, const sw_tenant *a, const sw_te
         return choices_of(search, a).count < choices_of(search, b).count;
     if ((a->cached == SW_NONE) != (b->cached == SW_NONE))
         return a->cached != SW_NONE;
-    return a->times != b->times &&
-           (a->times & b->times ? a->times > b->times && !(b->times & ~a->times)
-                                : a->times < b->times);
+    return a->start < b->start || (a->start == b->start && a->to > b->to);
 }
 
 static void line_up(sw_search *search, bool keep_homes)

@@ -4,14 +4,12 @@
 
 #include "rewriter.h"
 
-/* The points of a region as bits. In a region of more than 64 points, neighbours share a bit. */
-typedef uint64_t sw_times;
-
-/* A value that must be in one register at some times. */
+/* A value that must be in one register wherever it is live in the region, between two points. */
 typedef struct sw_tenant {
     sw_value value;
     sw_point from, to;
-    sw_times times;
+    sw_point start;                  /* the first point at which it is live */
+    uint32_t first_part, part_count; /* those stretches of its life, in the search's `parts` */
     sw_lanes lanes;
     sw_units blocked;
     sw_reg home;   /* where the allocator put it, or SW_NONE */
@@ -25,17 +23,11 @@ typedef struct sw_tenant {
     sw_units units;
 } sw_tenant;
 
-/* A stay that is in the way, and can be evicted. */
-typedef struct sw_bystander {
-    const sw_stay *stay;
-    sw_times times;
-    sw_units units;
-} sw_bystander;
-
 typedef struct sw_search {
     sw_rewriter *rewriter;
     SW_ARRAY(sw_tenant) tenants;
-    SW_ARRAY(sw_bystander) bystanders;
+    SW_ARRAY(sw_range) parts;
+    sw_stay_list bystanders;           /* the stays that overlap the region, and can be evicted */
     sw_point busy_until[SW_MAX_UNITS]; /* the end of the latest stay in each unit so far */
 
     SW_ARRAY(sw_tenant *) order;
@@ -45,6 +37,6 @@ typedef struct sw_search {
 /* Gives every tenant a register. On failure it sets the rewriter's error and `lacking`. */
 bool sw_search_registers(sw_search *search);
 /* Whether a tenant, in the register that it got, forces a bystander out. */
-bool sw_displaces(const sw_search *search, const sw_tenant *tenant, const sw_bystander *bystander);
+bool sw_displaces(const sw_search *search, const sw_tenant *tenant, const sw_stay *bystander);
 
 #endif
