@@ -22,7 +22,7 @@ typedef struct fitter {
     sw_stays changes;
     sw_stay *last; /* by value: its latest stay so far; `to` is 0 if there is none to reuse */
     /* By segment, for regions of several: the stays that overlap it. */
-    SW_ARRAY(const sw_stay *) * overlapping;
+    sw_stay_list *overlapping;
 
     /* The region in hand. */
     const sw_segment *tail;
@@ -115,8 +115,8 @@ static void find_home(const fitter *f, sw_value value, sw_range part, sw_reg *ho
     }
 }
 
-/* Describes a value's life in the region, between two points. */
-static sw_tenant survey(fitter *f, sw_value value, sw_point from, sw_point to)
+/* Describes a value's life in the region between two points; if `needed`, as far as it is that. */
+static sw_tenant survey(fitter *f, sw_value value, sw_point from, sw_point to, bool needed)
 {
     const sw_interval *interval = &f->r->liveness->intervals[value];
     sw_tenant tenant = {.value = value,
@@ -129,9 +129,9 @@ static sw_tenant survey(fitter *f, sw_value value, sw_point from, sw_point to)
     bool seen = false;
     for (const sw_segment *s = f->tail; s; s = previous(f, s)) {
         sw_point start = SW_MAX(from, sw_read_point(s->first)),
-                 end = SW_MIN(to, sw_read_point(s->end));
+                 end = SW_MIN(to, needed ? s->needed_until : sw_read_point(s->end));
         for (uint32_t i = sw_range_after(interval, start);
-             i < interval->range_count && interval->ranges[i].from < end; i++) {
+             start < end && i < interval->range_count && interval->ranges[i].from < end; i++) {
             sw_range range = interval->ranges[i];
             sw_range part = {SW_MAX(range.from, start), SW_MIN(range.to, end), range.lanes,
                              range.fresh && range.from >= start};
@@ -148,7 +148,7 @@ static sw_tenant survey(fitter *f, sw_value value, sw_point from, sw_point to)
 
 static sw_tenant *add_tenant(fitter *f, sw_value value, sw_point from, sw_point to)
 {
-    SW_PUSH(f->r->arena, f->search.tenants, survey(f, value, from, to));
+    SW_PUSH(f->r->arena, f->search.tenants, survey(f, value, from, to, !is_one_instruction(f)));
     return &f->search.tenants.items[f->search.tenants.count - 1];
 }
 
@@ -186,23 +186,14 @@ static void add_use_tenants(fitter *f, sw_value value, sw_use use)
         add_tenant(f, value, point + 1, point + 2);
 }
 
-/* Over several instructions, what is read is there from the start, and what is written remains to
- * the end, because nothing can be reloaded or stored in between. */
-static void add_lasting_tenant(fitter *f, sw_value value, uint32_t first_use)
+/* Over several instructions nothing can be reloaded or stored. So what is read is there from the
+ * start, and what is written remains to the end. */
+static void add_lasting_tenant(fitter *f, sw_value value, sw_use first)
 {
     const sw_interval *interval = &f->r->liveness->intervals[value];
-    if (f->tail->previous != SW_NONE || sw_is_frozen(f->function, f->tail->first)) {
-        add_tenant(f, value, 0, SW_NONE);
-        return;
-    }
-    sw_point from = interval->uses[first_use].reads ? sw_read_point(f->tail->first)
-                                                    : sw_use_start(interval->uses[first_use]);
-    sw_point to = 0;
-    for (uint32_t u = first_use;
-         u < interval->use_count && interval->uses[u].instruction < f->tail->end; u++)
-        to = SW_MAX(to, interval->uses[u].writes ? sw_read_point(f->tail->end)
-                                                 : sw_use_end(interval->uses[u]));
-    add_tenant(f, value, from, to);
+    bool one_way_in = f->tail->previous == SW_NONE && !sw_is_frozen(f->function, f->tail->first);
+    sw_find_needs(f->function, &f->segments, f->tail->region, interval);
+    add_tenant(f, value, one_way_in && !first.reads ? sw_use_start(first) : 0, SW_NONE);
 }
 
 static void add_tenants(fitter *f, uint32_t i)
@@ -218,7 +209,7 @@ static void add_tenants(fitter *f, uint32_t i)
         if (is_one_instruction(f))
             add_use_tenants(f, value, interval->uses[u]);
         else
-            add_lasting_tenant(f, value, u);
+            add_lasting_tenant(f, value, interval->uses[u]);
     }
 }
 
@@ -242,18 +233,11 @@ static void add_bystanders(fitter *f, const sw_stay_list *stays)
         SW_PUSH(f->r->arena, f->search.bystanders, stays->items[i]);
 }
 
-/* Over the part of the region that lies between two points. */
-static void change_in_region(fitter *f, sw_stay change)
-{
-    for (const sw_segment *s = f->tail; s; s = previous(f, s))
-        add_change(f, (sw_stay){SW_MAX(change.from, sw_read_point(s->first)),
-                                SW_MIN(change.to, sw_read_point(s->end)), change.value, change.reg,
-                                change.lanes, false});
-}
-
 static void evict(fitter *f, sw_value value, sw_point from)
 {
-    change_in_region(f, (sw_stay){from, SW_NONE, value, SW_NONE, 0, false});
+    for (const sw_segment *s = f->tail; s; s = previous(f, s))
+        add_change(f, (sw_stay){SW_MAX(from, sw_read_point(s->first)), sw_read_point(s->end), value,
+                                SW_NONE, 0, false});
     f->evicted[value] = f->tail->region;
     if (f->last[value].to > sw_read_point(f->tail->first))
         f->last[value].to = 0;
@@ -271,7 +255,8 @@ static void evict_displaced(fitter *f, const sw_stay *bystander)
     if (lost != SW_NONE)
         evict(f, value, is_one_instruction(f) ? lost : 0);
     else if (!is_one_instruction(f) && f->r->home[value] == SW_NONE &&
-             f->evicted[value] != f->tail->region && survey(f, value, 0, SW_NONE).home == SW_NONE)
+             f->evicted[value] != f->tail->region &&
+             survey(f, value, 0, SW_NONE, false).home == SW_NONE)
         evict(f, value, 0);
 }
 
@@ -290,9 +275,12 @@ static void apply(fitter *f)
     }
     for (uint32_t t = 0; t < search->tenants.count; t++) {
         const sw_tenant *tenant = &search->tenants.items[t];
-        if (tenant->reg != tenant->home || f->evicted[tenant->value] == f->tail->region)
-            change_in_region(f, (sw_stay){tenant->from, tenant->to, tenant->value, tenant->reg,
-                                          tenant->lanes, false});
+        bool changes = tenant->reg != tenant->home || f->evicted[tenant->value] == f->tail->region;
+        for (uint32_t p = 0; changes && p < tenant->part_count; p++) {
+            const sw_range *part = &search->parts.items[tenant->first_part + p];
+            add_change(f, (sw_stay){part->from, part->to, tenant->value, tenant->reg, tenant->lanes,
+                                    false});
+        }
         sw_mark_used(f->r, &tenant->units);
     }
 }

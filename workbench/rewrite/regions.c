@@ -53,7 +53,7 @@ static bool mark_frozen_changes(const sw_rewriter *r, sw_value value, uint64_t *
 static sw_segment segment_around(const sw_function *function, uint32_t i)
 {
     const sw_block *block = sw_block_of(function, i);
-    sw_segment segment = {i, i + 1, SW_NONE, SW_NONE};
+    sw_segment segment = {i, i + 1, SW_NONE, SW_NONE, 0};
     while (segment.first > block->first && sw_is_frozen(function, segment.first))
         segment.first--;
     while (segment.end < block->end && sw_is_frozen(function, segment.end))
@@ -123,4 +123,45 @@ sw_segments sw_find_unfit_regions(sw_rewriter *r, bool *has_gaps)
         SW_PUSH(r->arena, segments, segment_around(function, i));
     join_segments(r, &segments);
     return segments;
+}
+
+/* Extends a segment's need to the edges that lead on to a need; returns whether it grew. */
+static bool inherit_needs(const sw_function *function, const sw_segments *segments,
+                          sw_segment *segment)
+{
+    sw_point before = segment->needed_until;
+    for (uint32_t e = sw_edge_after(function, sw_read_point(segment->first));
+         e < function->edges.count && function->edges.items[e].instruction < segment->end; e++) {
+        const sw_edge *edge = &function->edges.items[e];
+        if (edge->exclusive &&
+            segments->items[segment_holding(segments, function->blocks.items[edge->to].first)]
+                .needed_until)
+            segment->needed_until =
+                SW_MAX(segment->needed_until, sw_read_point(edge->instruction + 1));
+    }
+    return segment->needed_until > before;
+}
+
+void sw_find_needs(const sw_function *function, const sw_segments *segments, uint32_t region,
+                   const sw_interval *interval)
+{
+    bool written = false;
+    for (uint32_t s = region; s != SW_NONE; s = segments->items[s].previous) {
+        sw_segment *segment = &segments->items[s];
+        segment->needed_until = 0;
+        for (uint32_t u = sw_use_after(interval, segment->first);
+             u < interval->use_count && interval->uses[u].instruction < segment->end; u++) {
+            segment->needed_until = sw_use_end(interval->uses[u]);
+            written |= interval->uses[u].writes;
+        }
+    }
+    for (bool grew = true; grew;) {
+        grew = false;
+        for (uint32_t s = region; s != SW_NONE; s = segments->items[s].previous) {
+            if (written)
+                segments->items[s].needed_until = sw_read_point(segments->items[s].end);
+            else
+                grew |= inherit_needs(function, segments, &segments->items[s]);
+        }
+    }
 }
