@@ -128,7 +128,7 @@ const sw_target_table sw_arm32 = {
     .vocabularies = sw_arm32_vocabularies,
     .choices = sw_arm32_choices,
     .forms = {sw_arm32_control_forms, sw_arm32_integer_forms, sw_arm32_vector_forms},
-    .dialect = {.preamble = ".syntax unified; .arch armv7ve; .fpu neon-vfpv4; .arm",
+    .dialect = {.preamble = ".syntax unified; .cpu cortex-a15; .fpu neon-vfpv4; .arm",
                 .comment = "@",
                 .jump = "b",
                 .load_constant = "ldr {to}, ={from}",

@@ -1,0 +1,73 @@
+#!/bin/bash
+# Allocates corpora/kernels with few registers and with many, assembles them, and runs them under
+# qemu against the C in tests/programs/kernels. `bytes` must be each function's assembled size.
+# To try more: KERNEL_TRIALS="irc:3 pbqp:8" KERNEL_TARGETS=arm32 bash tests/cli/kernels.sh
+# shellcheck source=tests/support/common.sh
+source tests/support/common.sh
+needs clang-19 ld.lld-19 llvm-nm-19 jq qemu-arm qemu-hexagon qemu-ppc qemu-ppc64le
+
+# ALLOCATOR:REGISTERS, where 0 is all of them.
+trials=${KERNEL_TRIALS:-"linear:2 irc:4 split:6 pbqp:8 local:0"}
+
+describe() {
+    case $1 in
+    arm32)
+        flags=(--target=armv7a-linux-gnueabihf -marm -mcpu=cortex-a15) emulator=(qemu-arm)
+        words=1100 load='ldr %%w%d, [%%p], #4' zero='mov %sum, #0' add='add %%sum, %%sum, %%w%d'
+        subtract='sub %%sum, %%sum, %%w%d' ;;
+    hexagon)
+        flags=(--target=hexagon-unknown-linux-musl -mcpu=hexagonv67 -mhvx -mhvx-length=128b -G0
+            -Xclang -target-feature -Xclang -duplex) emulator=(qemu-hexagon)
+        words=1100 load='%%w%d = memw(%%p++#4)' zero='%sum = #0' add='%%sum = add(%%sum,%%w%d)'
+        subtract='%%sum = sub(%%sum,%%w%d)' ;;
+    ppc32)
+        flags=(--target=powerpc-linux-gnu -maltivec) emulator=(qemu-ppc -cpu 7400) words=8300 ;;&
+    ppc64)
+        flags=(--target=powerpc64le-linux-gnu) emulator=(qemu-ppc64le -cpu power9) words=4200 ;;&
+    ppc*)
+        load='lwz %%w%d, 0(%%p); addi %%p, %%p, 4' zero='li %sum, 0' add='add %%sum, %%sum, %%w%d'
+        subtract='sub %%sum, %%sum, %%w%d' ;;
+    esac
+}
+
+# shellcheck disable=SC2046,SC2059 # printf repeats each target's format for the numbers
+write_spread() {
+    printf '.target %s\n.function spread(%%p)\n' "$1"
+    printf "$load\n" $(seq "$words")
+    echo "$zero"
+    printf "$add\n$subtract\n" $(seq "$words")
+    [[ $1 != ppc64 ]] || echo 'clrldi %sum, %sum, 32'
+    echo 'return %sum'
+}
+
+# assemble NAME INPUT OPTION...: makes NAME.o, and compares its sizes with the measured ones.
+assemble() {
+    local name=$scratch/$1 input=$2
+    shift 2
+    spillway run "$input" "$@" --emit asm >"$name.s" || fail "cannot allocate $input with $*"
+    clang-19 "${flags[@]}" -Wno-unused-command-line-argument -c "$name.s" -o "$name.o"
+    spillway compare "$input" "$@" -j 1 -o "$name.jsonl" >/dev/null
+    expect_equal "$(jq -r 'select(.function) | "\(.function) \(.bytes)"' "$name.jsonl" | sort)" \
+        "$(llvm-nm-19 -gUS -t d "$name.o" | awk '{print $4, $2 + 0}' | sort)"
+    rm "$name.jsonl"
+}
+
+for target in ${KERNEL_TARGETS:-arm32 hexagon ppc32 ppc64}; do
+    [[ -e tests/programs/kernels/$target.c ]] || continue
+    describe "$target"
+    echo "const unsigned spread_count = $words;" |
+        cat "tests/programs/kernels/$target.c" - >"$scratch/driver.c"
+    clang-19 "${flags[@]}" -O1 -ffreestanding -fno-pic -fno-stack-protector -Itests/programs/kernels \
+        -c "$scratch/driver.c" -o "$scratch/driver.o"
+    write_spread "$target" >"$scratch/spread-source.s"
+    assemble spread "$scratch/spread-source.s" -a linear
+    cat corpora/kernels/"$target"-*.s >"$scratch/source.s"
+    for trial in $trials; do
+        options=(-a "${trial%:*}")
+        [[ ${trial#*:} == 0 ]] || options+=(--regs "${trial#*:}")
+        assemble kernels "$scratch/source.s" "${options[@]}"
+        ld.lld-19 -static "$scratch"/{driver,kernels,spread}.o -o "$scratch/program"
+        timeout 60 "${emulator[@]}" "$scratch/program" ||
+            fail "$target with ${options[*]}: kernel $? gave a wrong answer"
+    done
+done
