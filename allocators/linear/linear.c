@@ -18,14 +18,16 @@
  * again. So splitting a long one many times does not look at its whole length each time. */
 enum { MAX_RANGES = 64, MAX_STEPS = 256 };
 
-/* A part of an interval that has a register. It is *active* if `range` covers the present point,
- * and *inactive* in a hole. */
+/* A part of an interval that has a register. It is *active* where it is live, *inactive* in a hole.
+ */
 typedef struct piece {
+    sw_point changes; /* where it next ends, or turns active or inactive */
+    bool active;
     sw_value value;
     sw_reg reg;
     sw_point from, to;
     const sw_range *range; /* the first that is not over */
-    sw_point clash;        /* where it next meets the current interval, or SW_NONE */
+    sw_point clash; /* if inactive, and `changes` within the current interval: see clash_of */
 } piece;
 
 typedef struct linear {
@@ -33,6 +35,7 @@ typedef struct linear {
     sw_positions positions; /* found when first needed: most functions split nothing */
     sw_heap unhandled;      /* what is left of intervals that were split */
     SW_ARRAY(piece) pieces;
+    sw_units active;   /* held by the active pieces */
     sw_point *resumes; /* by value: the one entry in `unhandled` that still counts */
     uint32_t *placed;  /* by value: the index of its latest placement */
 
@@ -73,6 +76,8 @@ static void retire(linear *l, piece *p)
     l->placed[p->value] = l->scan.answer->placements.count;
     sw_place(l->scan.answer, p->value, p->reg, p->from, p->to);
     SW_LIST(l->scan.problem, p->value, NULL);
+    if (p->active)
+        sw_units_remove(&l->active, sw_units_of(l->scan.target, p->reg));
     *p = l->pieces.items[--l->pieces.count];
 }
 
@@ -94,27 +99,51 @@ static sw_point first_clash(const linear *l, const piece *p)
     }
 }
 
-/* Retires the pieces that are over, and returns the units of those that meet the current interval.
- */
+/* Where a piece first meets the current interval, or SW_NONE. */
+static sw_point clash_of(const linear *l, const piece *p)
+{
+    if (p->active)
+        return l->now;
+    return p->changes < l->end ? p->clash : SW_NONE;
+}
+
+/* Brings a piece that is not over up to the present point. */
+static void advance_piece(linear *l, piece *p)
+{
+    while (p->range->to <= l->now)
+        p->range++;
+    bool active = p->range->from <= l->now;
+    if (active != p->active)
+        SW_LIST(l->scan.problem, p->value, active ? "active" : "inactive");
+    if (p->active && !active)
+        sw_units_remove(&l->active, sw_units_of(l->scan.target, p->reg));
+    p->active = active;
+    p->changes = SW_MIN(p->to, active ? p->range->to : p->range->from);
+}
+
+/* Returns the units of the pieces that meet the current interval. Most pieces do not change while
+ * it lasts, and are passed over. */
 static sw_units update_pieces(linear *l)
 {
-    sw_units busy = {{0}};
+    sw_units woken = {{0}}, ahead = {{0}};
     for (uint32_t i = l->pieces.count; i-- > 0;) {
         piece *p = &l->pieces.items[i];
+        if (p->changes >= l->end)
+            continue;
         if (p->to <= l->now) {
             retire(l, p);
             continue;
         }
-        const sw_range *was = p->range;
-        while (p->range->to <= l->now)
-            p->range++;
-        p->clash = p->range->from <= l->now ? l->now : first_clash(l, p);
-        if (p->clash != SW_NONE)
-            sw_units_add(&busy, sw_units_of(l->scan.target, p->reg));
-        if (l->scan.problem->trace && (p->range != was || p->range->from == l->now))
-            SW_LIST(l->scan.problem, p->value, p->clash == l->now ? "active" : "inactive");
+        if (p->changes <= l->now)
+            advance_piece(l, p);
+        if (p->active)
+            sw_units_add(&woken, sw_units_of(l->scan.target, p->reg));
+        else if ((p->clash = first_clash(l, p)) != SW_NONE)
+            sw_units_add(&ahead, sw_units_of(l->scan.target, p->reg));
     }
-    return busy;
+    sw_units_add(&l->active, &woken);
+    sw_units_add(&ahead, &l->active);
+    return ahead;
 }
 
 static sw_range clipped(const linear *l, const sw_range *range)
@@ -150,8 +179,10 @@ static sw_units begin_interval(linear *l, sw_value value, sw_point now)
 static void assign(linear *l, sw_reg reg, sw_point to, const char *extent, const char *why)
 {
     sw_take_register(&l->scan, l->value, reg);
-    SW_PUSH(l->scan.problem->arena, l->pieces,
-            (piece){l->value, reg, l->now, to, l->ranges, SW_NONE});
+    SW_PUSH(
+        l->scan.problem->arena, l->pieces,
+        (piece){SW_MIN(to, l->ranges->to), true, l->value, reg, l->now, to, l->ranges, SW_NONE});
+    sw_units_add(&l->active, sw_units_of(l->scan.target, reg));
     SW_DECIDE(l->scan.problem, sw_scanned(l->now, sw_placed(l->value, reg, l->now, to)),
               "%s is free %s instruction %u, and %s", sw_register_name(l->scan.target, reg), extent,
               (to - 1) / 2, why);
@@ -265,7 +296,7 @@ static void evict(linear *l, piece *p)
 {
     const sw_interval *interval = &l->scan.liveness->intervals[p->value];
     sw_value value = p->value;
-    bool active = p->clash == l->now;
+    bool active = p->active;
     uint32_t u = sw_use_after(interval, l->now / 2 + l->now % 2);
     sw_point used = SW_MAX(p->from, u > 0 ? sw_use_end(interval->uses[u - 1]) - 1 : 0);
     sw_point to = p->to = active ? sw_split_position(positions_of(l), used, l->now) : l->now;
@@ -285,7 +316,7 @@ static void find_worth(linear *l, double *held)
     for (uint32_t i = 0; i < l->pieces.count; i++) {
         const piece *p = &l->pieces.items[i];
         const sw_register *reg = &l->scan.target->registers.items[p->reg];
-        double worth = p->clash != SW_NONE && sw_units_meet(&reg->units, class_units)
+        double worth = clash_of(l, p) != SW_NONE && sw_units_meet(&reg->units, class_units)
                            ? worth_of(l, p->value)
                            : 0;
         for (uint32_t lane = 0; lane < reg->lane_count; lane++)
@@ -315,7 +346,7 @@ static bool try_eviction(linear *l, const sw_point *blocked_from, sw_point until
     if (best == SW_NONE)
         return false;
     for (uint32_t i = l->pieces.count; i-- > 0;)
-        if (l->pieces.items[i].clash != SW_NONE &&
+        if (clash_of(l, &l->pieces.items[i]) != SW_NONE &&
             sw_registers_overlap(l->scan.target, l->pieces.items[i].reg, best))
             evict(l, &l->pieces.items[i]);
     assign_until(l, best, soonest(l, best, blocked_from), "its holders were worth least");
@@ -331,7 +362,7 @@ static bool try_free_for_a_while(linear *l, const sw_point *blocked_from, const 
         const sw_register *reg = &l->scan.target->registers.items[l->pieces.items[i].reg];
         for (uint32_t lane = 0; lane < reg->lane_count; lane++)
             free_until[reg->unit[lane]] =
-                SW_MIN(free_until[reg->unit[lane]], l->pieces.items[i].clash);
+                SW_MIN(free_until[reg->unit[lane]], clash_of(l, &l->pieces.items[i]));
     }
     sw_regs choices = sw_choices(l->scan.problem, l->value);
     sw_point longest = 0;
