@@ -28,7 +28,7 @@ cat >vain.c <<'C'
 #include <stdio.h>
 #include <stdlib.h>
 extern char __start_own[], __stop_own[];
-__attribute__((section("own"))) int sum(int *p, int n) { int s = 0; while (n--) s += s * p[n]; return s; }
+__attribute__((section("own"))) int sum(int *p, int n) { int s = 1; while (n--) s += s * p[n]; return s; }
 int main(void) { long size = __stop_own - __start_own; ACTION; }
 C
 expect_status 1 measure -a llvm-greedy,llvm-fast -- vain.c '-DACTION=printf("size\n%ld\n", size)'

@@ -10,14 +10,17 @@
 namespace spillway
 {
 
+// Clear of the numbers, from 1 up, that the spiller gives to the copies that it turns into spills.
+static constexpr unsigned firstTag = 1U << 30;
+
 // Returns each instruction's opcode, which outlives the instruction.
 std::vector<unsigned> tag(const Translation &translation)
 {
     std::vector<unsigned> opcodes;
     for (MachineInstr *instruction : translation.instructions) {
-        opcodes.push_back(instruction ? instruction->getOpcode() : unsigned(TargetOpcode::PHI));
         if (instruction)
-            instruction->setDebugInstrNum(opcodes.size());
+            instruction->setDebugInstrNum(firstTag + opcodes.size());
+        opcodes.push_back(instruction ? instruction->getOpcode() : unsigned(TargetOpcode::PHI));
     }
     return opcodes;
 }
@@ -144,8 +147,8 @@ sw_baseline Observer::run()
             if (isEmpty(instruction))
                 continue;
             noteWrites(instruction);
-            if (unsigned tag = instruction.peekDebugInstrNum())
-                kept.set(tag - 1);
+            if (unsigned tag = instruction.peekDebugInstrNum(); tag >= firstTag)
+                kept.set(tag - firstTag);
             else
                 noteAdded(instruction);
         }

@@ -4,10 +4,7 @@
 
 #include <llvm/CodeGen/Passes.h>
 #include <llvm/CodeGen/RegAllocRegistry.h>
-#include <llvm/CodeGen/TargetPassConfig.h>
 #include <llvm/IR/LegacyPassManagers.h>
-#include <llvm/PassInfo.h>
-#include <llvm/PassRegistry.h>
 #include <llvm/Support/CommandLine.h>
 
 #include <ctime>
@@ -87,30 +84,6 @@ class TranslatingPass : public MachineFunctionPass
     }
 };
 
-// Hexagon's dataflow optimiser leaves registers live where they are not, if the halves of a pair
-// come from different blocks, and the verifier then objects to the work of later passes.
-class LivenessPass : public MachineFunctionPass
-{
-  public:
-    LivenessPass() : MachineFunctionPass(identity)
-    {
-    }
-
-    StringRef getPassName() const override
-    {
-        return "Spillway liveness repair";
-    }
-
-    bool runOnMachineFunction(MachineFunction &function) override
-    {
-        restoreLiveness(function);
-        return true;
-    }
-
-  private:
-    static inline char identity;
-};
-
 class AllocatingPass : public TranslatingPass
 {
   public:
@@ -126,10 +99,10 @@ class AllocatingPass : public TranslatingPass
     // Called as the pipeline is being built, which is a plugin's only chance to add to it.
     void preparePassManager(PMStack &managers) override
     {
-        Pass *pipeline = managers.top()->getTopLevelManager()->findAnalysisPass(&TargetPassConfig::ID);
-        const PassInfo *optimiser = PassRegistry::getPassRegistry()->getPassInfo(StringRef("hexagon-rdf-opt"));
-        if (pipeline && optimiser && targetOption == "hexagon")
-            static_cast<TargetPassConfig *>(pipeline)->insertPass(optimiser->getTypeInfo(), new LivenessPass);
+        auto *pipeline = static_cast<TargetPassConfig *>(
+            managers.top()->getTopLevelManager()->findAnalysisPass(&TargetPassConfig::ID));
+        if (pipeline && targetOption == "hexagon")
+            addHexagonRepairs(*pipeline, &identity);
     }
 
     bool runOnMachineFunction(MachineFunction &function) override

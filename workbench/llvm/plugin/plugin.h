@@ -14,6 +14,7 @@
 #include <llvm/CodeGen/MachineInstrBuilder.h>
 #include <llvm/CodeGen/MachineRegisterInfo.h>
 #include <llvm/CodeGen/TargetInstrInfo.h>
+#include <llvm/CodeGen/TargetPassConfig.h>
 #include <llvm/CodeGen/TargetSubtargetInfo.h>
 #include <llvm/CodeGen/VirtRegMap.h>
 #include <llvm/Target/TargetMachine.h>
@@ -114,6 +115,9 @@ void apply(const Machine &machine, const Translation &translation, const sw_allo
 
 // defined.cpp: sets every block's live-in list, and defines whatever is read but never written.
 void restoreLiveness(MachineFunction &function);
+
+// repairs.cpp
+void addHexagonRepairs(TargetPassConfig &pipeline, AnalysisID allocator);
 
 } // namespace spillway
 
