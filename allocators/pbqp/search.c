@@ -4,15 +4,19 @@
  * one. In a part, the heuristic gives a solution and a relaxation gives a lower bound. If they
  * differ, one node either takes its cheapest option or loses it. Two branches, and not one for each
  * option, keep the search from trying thirty interchangeable registers in turn. The time is
- * exponential at worst, hence the budget.
+ * exponential at worst, hence the budget: half for the proof, and failing that, half for a better
+ * solution.
  */
 #include "reductions.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum {
     MOST_DEPTH = 1000,       /* keeps the C stack small */
     MOST_HELD = 8 * 1000000, /* work on the instances that are open at once, and so their memory */
+    LONGEST_WALK = 24,
+    LEAST_PIECES = 200,
 };
 
 typedef struct search {
@@ -250,16 +254,60 @@ static double solve(search *state, const sw_pbqp *instance, double bound, uint32
     return SW_MIN(cost, bound);
 }
 
+/* A copy of an instance in which all keep their choices but `size` nodes, which a random walk
+ * finds.
+ */
+static sw_pbqp neighborhood(sw_arena *arena, const sw_pbqp *instance, const uint32_t *choices,
+                            uint32_t size, unsigned short *seed)
+{
+    sw_pbqp_node *nodes = sw_copy(arena, instance->nodes, instance->node_count, sizeof *nodes);
+    bool *loose = SW_NEW(arena, bool, instance->node_count);
+    uint32_t at = (uint32_t)nrand48(seed) % instance->node_count;
+    for (uint32_t step = 0; step < size && nodes[at].links.count; step++) {
+        loose[at] = true;
+        at = nodes[at].links.items[nrand48(seed) % nodes[at].links.count].other;
+    }
+    for (uint32_t n = 0; n < instance->node_count; n++) {
+        if (loose[n])
+            continue;
+        nodes[n].costs = SW_NEW_RAW(arena, double, nodes[n].option_count);
+        for (uint32_t option = 0; option < nodes[n].option_count; option++)
+            nodes[n].costs[option] =
+                option == choices[n] ? instance->nodes[n].costs[option] : INFINITY;
+    }
+    return (sw_pbqp){nodes, instance->node_count, instance->constant};
+}
+
+/* A search that cannot finish stays in one corner of its tree. Solving small pieces again, each
+ * with a little of the budget, improves the solution everywhere (large neighbourhood search). */
+static void polish(search *state, const sw_pbqp *instance, uint32_t *choices, double budget)
+{
+    unsigned short seed[3] = {0};
+    sw_arena arena = {0};
+    double cost = sw_pbqp_cost(instance, choices), share = budget / LEAST_PIECES;
+    for (uint32_t size = 0; budget > 0; size = (size + 1) % LONGEST_WALK) {
+        sw_arena_reset(&arena);
+        sw_pbqp piece = neighborhood(&arena, instance, choices, 2 + size, seed);
+        state->budget = share;
+        cost = solve(state, &piece, cost, choices);
+        budget -= share - state->budget;
+    }
+    sw_arena_free(&arena);
+}
+
 sw_pbqp_solution sw_improve_pbqp(sw_arena *arena, const sw_pbqp *instance, sw_pbqp_solution known,
                                  double budget)
 {
     if (known.proved)
         return known;
-    search state = {.budget = budget, .arenas = SW_NEW(arena, sw_arena, MOST_DEPTH)};
+    search state = {.budget = budget / 2, .arenas = SW_NEW(arena, sw_arena, MOST_DEPTH)};
     uint32_t *choices = sw_copy(arena, known.choices, instance->node_count, sizeof *choices);
     solve(&state, instance, sw_pbqp_cost(instance, choices), choices);
+    bool proved = !state.cut_short;
+    if (!proved)
+        polish(&state, instance, choices, budget / 2);
     for (uint32_t depth = 0; depth < MOST_DEPTH; depth++)
         sw_arena_free(&state.arenas[depth]);
     sw_arena_free(&state.scratch);
-    return (sw_pbqp_solution){choices, !state.cut_short};
+    return (sw_pbqp_solution){choices, proved};
 }

@@ -52,7 +52,8 @@ static void add_random_edge(sw_arena *arena, puzzle *own, unsigned *seed, double
     }
     own->edge_count++;
     sw_pbqp_connect(arena, own->instance.nodes, from, to,
-                    sw_new_matrix(arena, rows, columns, entries.items, entries.count), (float)scale);
+                    sw_new_matrix(arena, rows, columns, entries.items, entries.count),
+                    (float)scale);
 }
 
 static puzzle *random_puzzle(sw_arena *arena, unsigned seed)
@@ -62,7 +63,8 @@ static puzzle *random_puzzle(sw_arena *arena, unsigned seed)
     for (uint32_t count = 2 + below(&seed, MOST_NODES - 1); count > 0; count--) {
         double costs[MOST_OPTIONS];
         for (uint32_t option = 0; option < MOST_OPTIONS; option++)
-            costs[option] = below(&seed, 14) == 0 ? INFINITY : below(&seed, 2) * below(&seed, 6) * unit;
+            costs[option] =
+                below(&seed, 14) == 0 ? INFINITY : below(&seed, 2) * below(&seed, 6) * unit;
         add_node(arena, &own->instance, costs, below(&seed, 12) ? 2 + below(&seed, 3) : 1);
     }
     for (uint32_t count = below(&seed, 3 * own->instance.node_count); count > 0; count--)

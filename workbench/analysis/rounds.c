@@ -2,7 +2,7 @@
  *
  * A spilled value still needs a register at each of its instructions, so the next round's graph has
  * a short, unspillable temporary there. Values only ever join the spilled set, so the loop ends. A
- * temporary that finds no colour is left to the rewriter, which can always fit one instruction.
+ * temporary that finds no colour is no failure: the rewriter can always fit one instruction.
  */
 #include <spillway/interference.h>
 
@@ -91,16 +91,21 @@ static void report_round(const sw_problem *problem, const sw_interference *graph
     }
 }
 
-static void place_nodes(const sw_problem *problem, sw_answer *answer, const sw_interference *graph,
-                        const uint32_t *colors)
+/* The temporaries' colours show that there is room for them, but the rewriter fills it better: it
+ * can keep a reloaded value for its next use. */
+static void place_values(const sw_problem *problem, sw_answer *answer, const sw_interference *graph,
+                         const uint32_t *colors)
 {
-    SW_RESERVE(answer->arena, answer->placements, graph->node_count);
-    for (uint32_t n = 0; n < graph->node_count; n++) {
-        const sw_node *node = &graph->nodes[n];
-        if (colors[n] != SW_NONE &&
-            (n < problem->function->values.count || !sw_option_is(problem, "temps", "off")))
-            sw_place(answer, node->value, register_of(graph, colors, n), node->from, node->to);
-    }
+    uint32_t value_count = problem->function->values.count;
+    SW_RESERVE(answer->arena, answer->placements, value_count);
+    for (sw_value value = 0; value < value_count; value++)
+        if (colors[value] != SW_NONE)
+            sw_assign(answer, value, register_of(graph, colors, value));
+    for (uint32_t n = value_count; problem->trace && n < graph->node_count; n++)
+        if (graph->nodes[n].value != graph->nodes[n - 1].value || n == value_count)
+            SW_DECIDE(problem, sw_about(SW_SPILLED, graph->nodes[n].value),
+                      "its temporaries have kept room for it; the rewriter now chooses their "
+                      "registers, so that one reload may serve several uses");
 }
 
 bool sw_color_in_rounds(const sw_problem *problem, sw_answer *answer, sw_colorer *color,
@@ -118,7 +123,7 @@ bool sw_color_in_rounds(const sw_problem *problem, sw_answer *answer, sw_colorer
         if (newly_spilled == 0 || round >= last_round) {
             if (sw_option_is(problem, "release", "on"))
                 release_registers(problem, arena, graph, colors);
-            place_nodes(problem, answer, graph, colors);
+            place_values(problem, answer, graph, colors);
             break;
         }
         arena = &later;
