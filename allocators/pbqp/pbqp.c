@@ -61,7 +61,7 @@ static bool allocate_exactly(const sw_problem *problem, sw_answer *answer)
 static const sw_option options[] = {SW_ROUND_OPTIONS, {0}};
 
 static const sw_option exact_options[] = {
-    {"budget", "4000000", NULL, "options, edges and matrix entries to look at in each round"},
+    {"budget", "2000000", NULL, "options, edges and matrix entries to look at in each round"},
     SW_ROUND_OPTIONS,
     {0}};
 

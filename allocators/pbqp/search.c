@@ -17,6 +17,7 @@ enum {
     MOST_HELD = 8 * 1000000, /* work on the instances that are open at once, and so their memory */
     LONGEST_WALK = 24,
     LEAST_PIECES = 200,
+    MOST_FOR_PIECE = 200000,
 };
 
 typedef struct search {
@@ -154,18 +155,21 @@ static parts split(search *state, const sw_reducer *reducer)
     return all;
 }
 
-/* Both branches should raise the bound: the one in which the node loses its cheapest option by its
- * regret, and the other by what that option does to its many neighbours. */
+/* The node with most edges for each option. Edges that only forbid count only if it has a
+ * favourite: otherwise neither branch would raise the bound. */
 static uint32_t node_to_branch_on(const sw_pbqp *instance)
 {
     uint32_t best = 0;
     double most = -1;
     for (uint32_t n = 0; n < instance->node_count; n++) {
+        const sw_pbqp_node *node = &instance->nodes[n];
         sw_pbqp_facts facts;
-        sw_summarize_costs(&instance->nodes[n], &facts);
-        double score = (facts.regret + 1e-3) * instance->nodes[n].links.count / facts.allowed_count;
-        if (score > most) {
-            most = score;
+        sw_summarize_costs(node, &facts);
+        double edges = 0;
+        for (uint32_t i = 0; i < node->links.count; i++)
+            edges += facts.regret > 0 || node->links.items[i].matrix->soft;
+        if (edges / facts.allowed_count > most) {
+            most = edges / facts.allowed_count;
             best = n;
         }
     }
@@ -254,11 +258,10 @@ static double solve(search *state, const sw_pbqp *instance, double bound, uint32
     return SW_MIN(cost, bound);
 }
 
-/* A copy of an instance in which all keep their choices but `size` nodes, which a random walk
- * finds.
- */
+/* A copy of an instance in which all keep their choices but those on a random walk of `size` steps.
+ * If `upset`, about half of those must choose something else. */
 static sw_pbqp neighborhood(sw_arena *arena, const sw_pbqp *instance, const uint32_t *choices,
-                            uint32_t size, unsigned short *seed)
+                            uint32_t size, bool upset, unsigned short *seed)
 {
     sw_pbqp_node *nodes = sw_copy(arena, instance->nodes, instance->node_count, sizeof *nodes);
     bool *loose = SW_NEW(arena, bool, instance->node_count);
@@ -268,31 +271,45 @@ static sw_pbqp neighborhood(sw_arena *arena, const sw_pbqp *instance, const uint
         at = nodes[at].links.items[nrand48(seed) % nodes[at].links.count].other;
     }
     for (uint32_t n = 0; n < instance->node_count; n++) {
-        if (loose[n])
-            continue;
-        nodes[n].costs = SW_NEW_RAW(arena, double, nodes[n].option_count);
-        for (uint32_t option = 0; option < nodes[n].option_count; option++)
-            nodes[n].costs[option] =
-                option == choices[n] ? instance->nodes[n].costs[option] : INFINITY;
+        double *costs = sw_copy(arena, nodes[n].costs, nodes[n].option_count, sizeof *costs);
+        for (uint32_t option = 0; !loose[n] && option < nodes[n].option_count; option++)
+            if (option != choices[n])
+                costs[option] = INFINITY;
+        if (loose[n] && upset && nrand48(seed) % 2)
+            costs[choices[n]] = INFINITY;
+        nodes[n].costs = costs;
     }
     return (sw_pbqp){nodes, instance->node_count, instance->constant};
 }
 
 /* A search that cannot finish stays in one corner of its tree. Solving small pieces again, each
- * with a little of the budget, improves the solution everywhere (large neighbourhood search). */
-static void polish(search *state, const sw_pbqp *instance, uint32_t *choices, double budget)
+ * with a little of the budget, improves the solution everywhere (large neighbourhood search). When
+ * that stalls, one piece must give up its choices, though the cost rises. */
+static void polish(search *state, const sw_pbqp *instance, uint32_t *best, double budget)
 {
     unsigned short seed[3] = {0};
-    sw_arena arena = {0};
-    double cost = sw_pbqp_cost(instance, choices), share = budget / LEAST_PIECES;
+    sw_arena own = {0}, arena = {0};
+    uint32_t *choices = sw_copy(&own, best, instance->node_count, sizeof *best), stalled = 0;
+    double cost = sw_pbqp_cost(instance, best), least = cost;
+    double share = SW_MIN(budget / LEAST_PIECES, MOST_FOR_PIECE);
     for (uint32_t size = 0; budget > 0; size = (size + 1) % LONGEST_WALK) {
+        bool upset = ++stalled > 2 * instance->node_count;
         sw_arena_reset(&arena);
-        sw_pbqp piece = neighborhood(&arena, instance, choices, 2 + size, seed);
+        sw_pbqp piece = neighborhood(&arena, instance, choices, 2 + size, upset, seed);
         state->budget = share;
-        cost = solve(state, &piece, cost, choices);
+        double bound = upset ? INFINITY : cost, found = solve(state, &piece, bound, choices);
         budget -= share - state->budget;
+        if (found < bound) {
+            cost = found;
+            stalled = 0;
+        }
+        if (cost < least) {
+            least = cost;
+            memcpy(best, choices, instance->node_count * sizeof *best);
+        }
     }
     sw_arena_free(&arena);
+    sw_arena_free(&own);
 }
 
 sw_pbqp_solution sw_improve_pbqp(sw_arena *arena, const sw_pbqp *instance, sw_pbqp_solution known,

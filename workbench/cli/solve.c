@@ -115,9 +115,10 @@ static bool solve_with(solving *own, const char *path, const sw_bare *instance,
 {
     sw_arena arena = {0};
     sw_bare_result result;
-    bool solved = instance->graph
-                      ? sw_solve_bare_graph(&arena, instance->graph, method, own->k, &result, error)
-                      : sw_solve_bare_costs(&arena, instance->costs, method, &result, error);
+    bool solved =
+        instance->graph
+            ? sw_solve_bare_graph(&arena, instance->graph, method, own->k, &result, error)
+            : sw_solve_bare_costs(&arena, instance->costs, method, own->budget, &result, error);
     if (solved) {
         add_row(own, path, instance, method, &result);
         remark(own, instance, method, &result);
@@ -133,9 +134,8 @@ static bool solve_instance(solving *own, const char *path, const sw_bare *instan
         sw_complain(cli, "%s: ignoring the edges from a node to itself (%u)",
                     sw_printable(cli->arena, instance->name), instance->graph->loop_count);
     sw_method usual;
-    const char *exact = sw_format(cli->arena, "pbqp-exact:budget=%g", own->budget);
     if (cli->methods.count == 0)
-        return sw_find_method(cli->arena, instance->graph ? "irc" : exact, &usual, error) &&
+        return sw_find_method(cli->arena, instance->graph ? "irc" : "pbqp-exact", &usual, error) &&
                solve_with(own, path, instance, &usual, error);
     for (uint32_t m = 0; m < cli->methods.count; m++)
         if (!solve_with(own, path, instance, &cli->methods.items[m], error))
@@ -164,7 +164,7 @@ static int solve(sw_cli *cli)
         {"colors", 'k', "K", 0, "Colour with K colours, and count the spills", 0},
         {"regs", 0, NULL, OPTION_ALIAS, NULL, 0},
         {"budget", KEY_BUDGET, "STEPS", 0,
-         "Work allowed for a wcsp file when -a is not given (default 1e9, a few seconds)", 0},
+         "Work that pbqp-exact may spend on a wcsp file (default 1e9, a few seconds)", 0},
         {"solution", KEY_SOLUTION, NULL, 0, "Also show each node's colour or value", 0},
         {0}};
     static const struct argp argp = {

@@ -8,6 +8,7 @@
 #include "pbqp/pbqp.h"
 
 #include <math.h>
+#include <string.h>
 
 /* The least that PBQP can tell from nothing, so that copies seldom outweigh a spill. */
 #define COPY_COST (1.0 / 4096)
@@ -223,7 +224,7 @@ static void add_table(sw_arena *arena, sw_pbqp *instance, const sw_cost_table *t
 }
 
 bool sw_solve_bare_costs(sw_arena *arena, const sw_bare_costs *costs, const sw_method *method,
-                         sw_bare_result *result, sw_error *error)
+                         double budget, sw_bare_result *result, sw_error *error)
 {
     if (method->allocator != &sw_allocator_pbqp && method->allocator != &sw_allocator_pbqp_exact)
         return sw_fail(error, "%s knows nothing of costs; a wcsp file takes pbqp or pbqp-exact",
@@ -242,8 +243,9 @@ bool sw_solve_bare_costs(sw_arena *arena, const sw_bare_costs *costs, const sw_m
     sw_pbqp_solution solution = sw_solve_pbqp(arena, &instance, NULL);
     if (method->allocator == &sw_allocator_pbqp_exact) {
         sw_problem problem = {.settings = method->settings};
-        solution =
-            sw_improve_pbqp(arena, &instance, solution, sw_option_number(&problem, "budget"));
+        if (strstr(method->options, "budget="))
+            budget = sw_option_number(&problem, "budget");
+        solution = sw_improve_pbqp(arena, &instance, solution, budget);
     }
     result->value = sw_pbqp_cost(&instance, solution.choices);
     if (result->value >= costs->top)

@@ -20,7 +20,8 @@ typedef struct sw_bare_result {
  * fail if the method is not for such an instance. */
 bool sw_solve_bare_graph(sw_arena *arena, const sw_bare_graph *graph, const sw_method *method,
                          uint32_t k, sw_bare_result *result, sw_error *error);
+/* `budget` replaces the initial one of pbqp-exact, which is meant for a corpus of functions. */
 bool sw_solve_bare_costs(sw_arena *arena, const sw_bare_costs *costs, const sw_method *method,
-                         sw_bare_result *result, sw_error *error);
+                         double budget, sw_bare_result *result, sw_error *error);
 
 #endif

@@ -1,0 +1,126 @@
+/* What the colouring and PBQP allocators make of small functions, and what they say about it. */
+#include "replay.h"
+#include "sketch.h"
+#include "testing.h"
+
+#include <string.h>
+
+static const char *const names[] = {"chaitin", "briggs", "irc", "chordal", "pbqp", "pbqp-exact"};
+
+static sw_outcome allocate(sw_arena *arena, const char *name, const char *text, sw_trace *trace)
+{
+    sw_function *function = draw(arena, test_machine(arena, 4), text).function;
+    function->shares_lanes = true;
+    sw_method method;
+    sw_error error;
+    assert_true(sw_find_method(arena, name, &method, &error));
+    sw_conditions conditions = sw_default_conditions();
+    sw_outcome outcome = sw_replay(arena, function, &method, &conditions, trace);
+    if (outcome.status != SW_STATUS_OK)
+        fail_msg("%s: %s", name, outcome.reason);
+    return outcome;
+}
+
+static uint32_t count_edits(sw_outcome outcome, sw_edit_kind kind)
+{
+    uint32_t count = 0;
+    for (uint32_t e = 0; e < outcome.allocation->edits.count; e++)
+        count += outcome.allocation->edits.items[e].kind == kind;
+    return count;
+}
+
+static uint32_t count_steps(const sw_trace *trace, const char *verb)
+{
+    uint32_t count = 0;
+    for (uint32_t d = 0; d < trace->decisions.count; d++)
+        count +=
+            trace->decisions.items[d].verb && strcmp(trace->decisions.items[d].verb, verb) == 0;
+    return count;
+}
+
+static const char crowded[] = "%cold = op; %a = op; %b = op; %c = op; goto -> loop;"
+                              "loop: 100; %d = op %a; op %b, %c; branch %d -> loop out;"
+                              "out: return %cold";
+
+TEST(the_cold_value_is_the_one_spilled)
+{
+    for (size_t i = 0; i < SW_COUNT(names); i++) {
+        sw_outcome outcome = allocate(arena, names[i], crowded, NULL);
+        assert_int_equal(outcome.answer->placements.count, 4);
+        for (uint32_t p = 0; p < 4; p++)
+            assert_int_not_equal(outcome.answer->placements.items[p].value, 0);
+        assert_int_equal(count_edits(outcome, SW_EDIT_RELOAD), 1);
+    }
+}
+
+TEST(copies_of_halves_vanish)
+{
+    const char *text = "entry: r0 r1; %p:pair.lo? = copy r0; %p.hi = copy r1; m:%p = op;"
+                       "%x = copy %p.hi; m:%x = op; op %p.lo; return %x";
+    for (size_t i = 1; i < SW_COUNT(names); i++) { /* chaitin has no bias */
+        const bool *dropped = allocate(arena, names[i], text, NULL).allocation->dropped;
+        assert_true(dropped[0] && dropped[1] && dropped[3]);
+    }
+}
+
+/* Two singles are fewer than two doubles, but may block both. */
+TEST(a_double_is_not_easy_beside_two_singles)
+{
+    const char *text = "%d:double = op; %s:single = op; %t:single = op; op; return %s, %t, %d";
+    sw_trace trace = {.arena = arena};
+    assert_int_equal(allocate(arena, "irc", text, &trace).allocation->edits.count, 0);
+    uint32_t first = 0;
+    while (strcmp(trace.decisions.items[first].verb, "simplify") != 0)
+        first++;
+    assert_int_not_equal(trace.decisions.items[first].value, 0);
+    assert_contains(trace.decisions.items[first].reason, "at most 3 of its 4");
+}
+
+TEST(a_saved_register_must_pay_for_itself)
+{
+    const char *text = "%a = const; call; return %a";
+    for (size_t i = 0; i < SW_COUNT(names); i++) {
+        assert_int_equal(allocate(arena, names[i], text, NULL).answer->placements.count, 0);
+        const char *keeping = sw_format(arena, "%s:release=off", names[i]);
+        assert_int_equal(allocate(arena, keeping, text, NULL).answer->placements.count, 1);
+    }
+}
+
+TEST(the_trace_tells_of_rounds_lists_and_costs)
+{
+    for (size_t i = 0; i < SW_COUNT(names); i++) {
+        sw_trace trace = {.arena = arena};
+        allocate(arena, names[i], crowded, &trace);
+        assert_int_equal(count_steps(&trace, "build"), 2);
+        assert_true(count_steps(&trace, "select") >= 8);
+        bool stacked = false, costed = false;
+        for (uint32_t n = 0; n < trace.notes.count; n++) {
+            const sw_note *note = &trace.notes.items[n];
+            stacked |= note->list && strcmp(note->list, "stack") == 0;
+            costed |= note->costs != NULL;
+        }
+        assert_true(stacked);
+        assert_int_equal(costed, strncmp(names[i], "pbqp", 4) == 0);
+    }
+}
+
+TEST(only_a_finished_search_claims_a_proof)
+{
+    assert_int_equal(allocate(arena, "pbqp-exact", crowded, NULL).answer->proof, SW_PROVED);
+    assert_int_equal(allocate(arena, "pbqp-exact:budget=0", crowded, NULL).answer->proof,
+                     SW_NOT_PROVED);
+    assert_int_equal(allocate(arena, "pbqp", crowded, NULL).answer->proof, SW_NO_CLAIM);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        ARENA_TEST(the_cold_value_is_the_one_spilled),
+        ARENA_TEST(copies_of_halves_vanish),
+        ARENA_TEST(a_double_is_not_easy_beside_two_singles),
+        ARENA_TEST(a_saved_register_must_pay_for_itself),
+        ARENA_TEST(the_trace_tells_of_rounds_lists_and_costs),
+        ARENA_TEST(only_a_finished_search_claims_a_proof),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
