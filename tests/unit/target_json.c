@@ -170,6 +170,7 @@ TEST(mistakes_are_explained)
         {SMALL ", 'conventions': [{'constant': 'sp'}]}", "must be \"reserved\" too"},
         {SMALL ", 'conventions': [{'linkage': {'stack': 'sp'}}]}",
          "sp must be among the \"reserved\""},
+        {SMALL ", 'forms': [{'name': 'a b', 'syntax': '<op>'}]}", "<op> needs \"names\""},
         {SMALL ", 'conventions': [{}, {}]}", "two conventions named standard"},
     };
     for (size_t row = 0; row < SW_COUNT(rows); row++) {

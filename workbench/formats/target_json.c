@@ -143,6 +143,8 @@ static bool add_family(const reader *r, json_t *json)
     rows->code = sw_text_field(&fields, "code", NULL);
     rows->size = sw_count_field(&fields, "size", UINT16_MAX, 0);
     sw_traits_field(&fields, &rows->traits);
+    if (fields.well && !rows->names[strspn(rows->names, " ")])
+        fields.well = sw_fail(r->error, "\"names\" is empty");
     enum { LONGEST_PATTERN = 200, LONGEST_NAMES = 1000 };
     if (fields.well &&
         (strlen(rows->syntax) > LONGEST_PATTERN || strlen(rows->names) > LONGEST_NAMES ||
@@ -158,10 +160,13 @@ static bool add_family(const reader *r, json_t *json)
 
 static bool add_form(const reader *r, json_t *json)
 {
+    const char *syntax =
+        json_string_value(json_is_string(json) ? json : json_object_get(json, "syntax"));
     if (json_object_get(json, "names"))
         return add_family(r, json);
+    if (syntax && strstr(syntax, "<op>"))
+        return sw_fail(r->error, "form \"%.60s\": <op> needs \"names\" to stand for", syntax);
     json_t *full = json_is_string(json) ? json_pack("{sO}", "syntax", json) : json_copy(json);
-    const char *syntax = json_string_value(json_object_get(full, "syntax"));
     if (syntax && !json_object_get(full, "name"))
         sw_json_put(full, "name", sw_json_text(usual_form_name(r, syntax)));
     const char *name = json_string_value(json_object_get(full, "name"));
