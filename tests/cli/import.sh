@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # spillway import, and Valgrind's logs as the input of other commands.
+# shellcheck source=tests/support/common.sh
 source tests/support/common.sh
 
 v2=examples/logs/demo-v2.log v3=examples/logs/demo-v3.log

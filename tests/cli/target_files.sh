@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # --target-file: a printed target behaves as the built-in one, and a machine of one's own works.
+# shellcheck source=tests/support/common.sh
 source tests/support/common.sh
 
 # All the measures of each function, without the time.
@@ -42,3 +43,11 @@ expect_status 2 spillway compare examples/targets/mini.s --target-file "$scratch
 expect_error "bad.json: form macw: there is no class 'long'"
 expect_status 2 spillway run examples/targets/mini.s -a linear --target-file "$scratch/missing.json"
 expect_error "missing.json"
+
+/usr/bin/python3 -c 'import jsonschema' 2>/dev/null || skip "python3-jsonschema is not installed"
+validate() { /usr/bin/python3 -m jsonschema -i "$1" schemas/target.schema.json; }
+for file in examples/targets/mini.json "$scratch"/{arm32,ppc64,toy}.json; do
+    expect_status 0 validate "$file"
+done
+sed 's/"size": 8/"size": "wide"/' examples/targets/mini.json >"$scratch/bad.json"
+expect_status 1 validate "$scratch/bad.json"

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Every allocator on logs of Valgrind 3.19, which are not part of the project.
+# shellcheck source=tests/support/common.sh
 source tests/support/common.sh
 
 logs=${SPILLWAY_TEST_DATA:-}/valgrind

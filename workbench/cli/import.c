@@ -12,9 +12,8 @@
 typedef struct import {
     sw_cli *cli;
     sw_recordings recordings;
-    /* Recordings with the same code form a chain, of which the table knows the first. */
-    sw_names by_code;
-    SW_ARRAY(uint32_t) next_alike;
+    sw_names translations; /* by code and allocator: the number of the last one read */
+    sw_names places;       /* by code and that number: its index in `recordings` */
     uint32_t joined, skipped;
 } import;
 
@@ -53,52 +52,39 @@ static const char *fingerprint(sw_arena *arena, const sw_function *function)
                      function->instructions.count, hash);
 }
 
-static bool has_baseline(const sw_recording *recording, const char *allocator)
-{
-    for (uint32_t i = 0; i < recording->baselines.count; i++)
-        if (strcmp(recording->baselines.items[i].allocator, allocator) == 0)
-            return true;
-    return false;
-}
-
 /* Whether a recording is of Valgrind's code, with the baseline of one allocator. */
 static bool is_joinable(const sw_recording *recording)
 {
     return recording->baselines.count == 1 &&
-           (has_baseline(recording, "vex-2") || has_baseline(recording, "vex-3"));
+           strncmp(recording->baselines.items->allocator, "vex-", 4) == 0;
 }
 
-/* Gives a superblock's baseline to an earlier copy that lacks it. Failing that, it notes that the
- * next recording to be added is such a copy. */
-static bool join_earlier(import *im, const sw_recording *recording)
+/* A block may be translated more than once. Its n-th translation under one allocator belongs with
+ * its n-th under the other. */
+static const char *translation_key(import *im, const sw_recording *recording)
 {
     sw_arena *arena = im->cli->arena;
     const char *code = fingerprint(arena, recording->function);
-    const sw_baseline *baseline = recording->baselines.items;
-    uint32_t last = SW_NONE;
-    for (uint32_t i = sw_names_get(&im->by_code, code, strlen(code)); i != SW_NONE;
-         i = im->next_alike.items[i]) {
-        if (!has_baseline(&im->recordings.items[i], baseline->allocator)) {
-            SW_PUSH(arena, im->recordings.items[i].baselines, *baseline);
-            return true;
-        }
-        last = i;
-    }
-    if (last == SW_NONE)
-        sw_names_put(arena, &im->by_code, code, im->recordings.count);
-    else
-        im->next_alike.items[last] = im->recordings.count;
-    return false;
+    const char *key = sw_format(arena, "%s %s", code, recording->baselines.items->allocator);
+    uint32_t last = sw_names_get(&im->translations, key, strlen(key));
+    uint32_t number = last == SW_NONE ? 0 : last + 1;
+    sw_names_put(arena, &im->translations, key, number);
+    return sw_format(arena, "%s %u", code, number);
 }
 
 static void add_recording(import *im, const sw_recording *recording)
 {
-    if (is_joinable(recording) && join_earlier(im, recording)) {
+    sw_arena *arena = im->cli->arena;
+    const char *key = is_joinable(recording) ? translation_key(im, recording) : NULL;
+    uint32_t twin = key ? sw_names_get(&im->places, key, strlen(key)) : SW_NONE;
+    if (twin < im->recordings.count) {
+        SW_PUSH(arena, im->recordings.items[twin].baselines, recording->baselines.items[0]);
         im->joined++;
         return;
     }
-    SW_PUSH(im->cli->arena, im->recordings, *recording);
-    SW_PUSH(im->cli->arena, im->next_alike, SW_NONE);
+    if (key)
+        sw_names_put(arena, &im->places, key, im->recordings.count);
+    SW_PUSH(arena, im->recordings, *recording);
 }
 
 /* A superblock that cannot be read is one of thousands, and is skipped. Any other fault is one that

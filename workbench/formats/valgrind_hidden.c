@@ -73,8 +73,8 @@ static sw_value temporary_added_to(const recovery *r, int64_t constant)
 static sw_value vector_address(const recovery *r, uint32_t index)
 {
     enum { LONGEST_SEQUENCE = 32 };
-    for (uint32_t i = index; i-- > r->statement->first && index - i < LONGEST_SEQUENCE;) {
-        const sw_vex_instruction *before = &r->block->selected.items[i];
+    for (uint32_t i = index; i > r->statement->first && index - i < LONGEST_SEQUENCE; i--) {
+        const sw_vex_instruction *before = &r->block->selected.items[i - 1];
         if (strstr(sw_vex_form(r->block, before)->name, "lvs")) {
             const sw_operand *address = &before->operands[before->operand_count - 1];
             return sw_vex_is_value(address) ? address->id : SW_NONE;
@@ -118,14 +118,14 @@ static const char *next_argument(const char *text)
 /* A computed half is a value that this statement wrote after the high half, and never used. */
 static sw_value computed_half(const recovery *r, uint32_t index, sw_value high)
 {
-    enum { LONGEST_STATEMENT = 1000 };
+    enum { LONGEST_STATEMENT = 300 };
     sw_value found = SW_NONE;
     const sw_vex_instruction *code = r->block->selected.items;
     uint32_t first = SW_MAX(r->statement->first, index - SW_MIN(index, LONGEST_STATEMENT));
-    for (uint32_t i = index; i-- > first && result_of(r, i) != high;) {
-        sw_value value = result_of(r, i);
+    for (uint32_t i = index; i > first && result_of(r, i - 1) != high; i--) {
+        sw_value value = result_of(r, i - 1);
         bool unused = value != SW_NONE && name_of(r, value)[1] == 'D';
-        for (uint32_t j = i + 1; unused && j <= index; j++)
+        for (uint32_t j = i; unused && j <= index; j++)
             for (uint32_t k = 0; k < code[j].operand_count; k++)
                 unused &= code[j].operands[k].fixed || code[j].operands[k].id != value;
         if (unused)

@@ -336,7 +336,7 @@ static uint32_t ordinary_form(const sw_target *target, const char *mnemonic)
     char name[MAX_WORD + 1] = "";
     memcpy(name, mnemonic, stem);
     uint32_t form = sw_find_form(target, name);
-    name[gap] = mnemonic[stem] ? mnemonic[stem + 1] : 'w';
+    name[gap] = (char)(mnemonic[stem] ? mnemonic[stem + 1] : 'w');
     uint32_t with_width = sw_find_form(target, name);
     return with_width != SW_NONE ? with_width : form;
 }
