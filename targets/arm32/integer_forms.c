@@ -67,6 +67,22 @@ const sw_choice_row sw_arm32_choices[] = {
 #define MOVW_MOVT "movw {0}, #:lower16:{1}; movt {0}, #:upper16:{1}"
 #define ANY_WORD  "{-0x80000000..0xffffffff}"
 
+#define NEXT(role)      ", {" role ":gpr}"
+#define STEP(op, k)     "; " op " {" #k "}, [{0}], #4"
+#define OFFSET(op, k)   "; " op " {" #k "}, [{0}, #4*" #k "-4]"
+#define LIST(name, n, op, role, others, stepped, offset) \
+    {name "." n ".post=" name " " name "ia." n ".post=" name "ia", \
+     "<op> {em:gpr}!, {{{" role ":gpr}" others "}}", .code = op " {1}, [{0}], #4" stepped}, \
+    {name "." n "=" name " " name "ia." n "=" name "ia", \
+     "<op> {r:gpr}, {{{" role ":gpr}" others "}}", .code = op " {1}, [{0}]" offset}
+#define LISTS(name, op, role) \
+    LIST(name, "1", op, role, "", "", ""), \
+    LIST(name, "2", op, role, NEXT(role), STEP(op, 2), OFFSET(op, 2)), \
+    LIST(name, "3", op, role, NEXT(role) NEXT(role), STEP(op, 2) STEP(op, 3), \
+         OFFSET(op, 2) OFFSET(op, 3)), \
+    LIST(name, "4", op, role, NEXT(role) NEXT(role) NEXT(role), \
+         STEP(op, 2) STEP(op, 3) STEP(op, 4), OFFSET(op, 2) OFFSET(op, 3) OFFSET(op, 4))
+
 const sw_form_row sw_arm32_integer_forms[] = {
     /* Moves and constants. The assembler turns a mov into mvn or movw where it must. */
     {"mov",         "mov {w:gpr}, {r:gpr}", NULL, SW_MOVE},
@@ -145,6 +161,9 @@ const sw_form_row sw_arm32_integer_forms[] = {
     {"strd",             "strd<if> {r:pair}, <pair>"},
     {"ldrd.index",       "ldrd<if> {e:pair}, [{r:gpr}, {r:gpr}]"},
     {"strd.index",       "strd<if> {r:pair}, [{r:gpr}, {r:gpr}]"},
+    /* A list moves in the order of its registers' numbers, so values go one by one. */
+    LISTS("ldm", "ldr", "e"),
+    LISTS("stm", "str", "r"),
     {"pld",              "pld [{r:gpr}{?, #{-4095..4095}?}]"},
     {"ldrex ldrexb ldrexh", "<op><if> {w:gpr}, [{r:gpr}]", NULL, SW_LOAD_EXCLUSIVE},
     {"ldrexd",              "ldrexd<if> {w:pair}, [{r:gpr}]", NULL, SW_LOAD_EXCLUSIVE},
@@ -161,7 +180,6 @@ const sw_form_row sw_arm32_integer_forms[] = {
     {"epilogue.lr",      "pop {{lr}}", .code = ""},
     {"ret.pop",          "pop {{{saved}, pc}}", "r:lr", RETURN, "bx lr"},
     {"ret.pop.pc",       "pop {{pc}}", "r:lr", RETURN, "bx lr"},
-    /* A list is stored in the order of its registers' numbers, so values go one by one. */
     {"push",   "push {{{r:gpr}}}", "m:sp"},
     {"push.2", "push {{{r:gpr}, {r:gpr}}}", "m:sp", 0, "push {{{1}}}; push {{{0}}}"},
     {"push.3", "push {{{r:gpr}, {r:gpr}, {r:gpr}}}", "m:sp", 0,
@@ -186,6 +204,8 @@ const sw_form_row sw_arm32_control_forms[] = {
     {"ret.mov", "mov pc, lr", "r:lr", RETURN},
     {"ret.if",  "bx{cond} lr", "r:lr r:cpsr", SW_BRANCH | SW_RETURN, "b{0} {label}"},
     {"ret.mov.if", "mov{cond} pc, lr", "r:lr r:cpsr", SW_BRANCH | SW_RETURN, "b{0} {label}"},
+    /* Only Thumb needs to be told that conditions follow. */
+    {"it",      "{it|itt|ite|ittt|itte|itet|itee|itttt|ittte|ittee|iteee} {cond}", .code = ""},
     {"bx",      "bx<if> {r:gpr}", NULL, JUMP},
     END
 };

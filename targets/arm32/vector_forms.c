@@ -7,7 +7,7 @@
 #define VFP(names, operands, ...) \
     {names("32"), "<op><if>.f32 " operands("spr"), __VA_ARGS__}, \
     {names("64"), "<op><if>.f64 " operands("dpr"), __VA_ARGS__}
-#define WITH_ZERO(c) "{r:" c "}, #0"
+#define WITH_ZERO(c) "{r:" c "}, #0{?.0?}"
 #define COMPARED(c)  "{r:" c "}, {r:" c "}"
 #define UNARY(c)     "{w:" c "}, {r:" c "}"
 #define BINARY(c)    "{w:" c "}, {r:" c "}, {r:" c "}"
@@ -100,6 +100,10 @@ const sw_form_row sw_arm32_vector_forms[] = {
     {"vstmia.s=vstmia vstm.s=vstm", "<op> {em:gpr}!, {{{r:spr}}}"},
     {"vld1",          "vld1.{anybits} {{{w:<v>}}}, <neon>"},
     {"vst1",          "vst1.{anybits} {{{r:<v>}}}, <neon>"},
+    {"vld1.2",        "vld1.{anybits} {{{w:<v>}, {w:<v>}}}, [{em:gpr}]!",
+     .code = "vld1.{0} {{{1}}}, [{3}]!; vld1.{0} {{{2}}}, [{3}]!"},
+    {"vst1.2",        "vst1.{anybits} {{{r:<v>}, {r:<v>}}}, [{em:gpr}]!",
+     .code = "vst1.{0} {{{1}}}, [{3}]!; vst1.{0} {{{2}}}, [{3}]!"},
     {"vld1.aligned",  "vld1.{anybits} {{{w:qpr}}}, [{r:gpr}:{64|128}]"},
     {"vst1.aligned",  "vst1.{anybits} {{{r:qpr}}}, [{r:gpr}:{64|128}]"},
     {"vld1.aligned.post", "vld1.{anybits} {{{w:qpr}}}, [{em:gpr}:{64|128}]!"},

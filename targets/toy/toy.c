@@ -37,7 +37,7 @@ static const sw_vocabulary vocabularies[] = {
 
 static const sw_choice_row choices[] = {
     {"<x>",       "",          "{r:reg}"},
-    {"<x>",       ".constant", "{s62}"},
+    {"<x>",       ".constant", "{imm}"},
     {"<address>", "",          "{r:reg}{? + {s32}?}"},
     {"<address>", ".below",    "{r:reg} - {s32}"},
     {"<address>", ".indexed",  "{r:reg} + {r:reg}"},
@@ -58,11 +58,11 @@ static const sw_form_row forms[] = {
     {"print write output", "<op> <x>"},
     {"use",                "use {r:reg}"},
     {"move",               "{w:reg} = {r:reg}", NULL, SW_MOVE},
-    {"constant",           "{w:reg} = {s62}", NULL, CONSTANT},
+    {"constant",           "{w:reg} = {imm}", NULL, CONSTANT},
     {"address",            "{w:reg} = &{symbol}", NULL, CONSTANT},
     {"add=+ sub=- mul=* div=/ or=| either=||", "{w:reg} = {r:reg} <op> <x>"},
     {"binary",             "{w:reg} = {r:reg} {operator} <x>"},
-    {"reversed",           "{w:reg} = {s62} {operator} <x>"},
+    {"reversed",           "{w:reg} = {imm} {operator} <x>"},
     {"unary",              "{w:reg} = {-|!|~|not|neg|minus} {r:reg}"},
     {"update",             "{m:reg} {+=|-=|*=|/=|%=|&=|^=|<<=|>>=} <x>"},
     {"step",               "{m:reg}{++|--}"},
@@ -70,7 +70,7 @@ static const sw_form_row forms[] = {
     {"store",              "<place> = <x>"},
 
     {"if",                 "if {r:reg} {relation} <x> <then>", NULL, SW_BRANCH},
-    {"if.reversed",        "if {s62} {relation} {r:reg} <then>", NULL, SW_BRANCH},
+    {"if.reversed",        "if {imm} {relation} {r:reg} <then>", NULL, SW_BRANCH},
     {"if.bracketed",       "if ({r:reg} {relation} <x>) <then>", NULL, SW_BRANCH},
     {"if.true=if if.not=if~not ifnot iffalse ifz ifnz", "<op> {r:reg} <then>", NULL, SW_BRANCH},
     {"if.true.bracketed",  "if ({r:reg}) <then>", NULL, SW_BRANCH},

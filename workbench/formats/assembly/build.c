@@ -281,9 +281,11 @@ static bool add_statement(builder *b, const sw_statement *statement)
         select_registers(b, convention->results, &b->written, &reads);
     if ((traits & SW_CALL) && inputs.count == 0)
         select_registers(b, convention->arguments, &b->written_since_call, &reads);
-    if ((traits & SW_CALL) && statement->outputs.count == 0) {
-        sw_units wanted = b->read;
+    if (traits & SW_CALL) {
+        sw_units wanted = b->read,
+                 taken = sw_units_of_all(b->reader->target, (sw_regs){writes.items, writes.count});
         sw_units_add(&wanted, &b->written);
+        sw_units_remove(&wanted, &taken);
         select_registers(b, convention->results, &wanted, &writes);
     }
     add_reading(b, &statement->readings.items[0], reads, writes);
@@ -350,6 +352,29 @@ static void set_arrivals(builder *b)
             SW_PUSH(b->reader->arena, regs, operand->id);
     }
     sw_set_arrivals(function, 0, (sw_regs){regs.items, regs.count});
+}
+
+/* No allocation could make up for code that expects a call to keep a register that it destroys. */
+static bool survives_calls(const builder *b, const sw_block *block)
+{
+    const sw_function *function = b->function;
+    sw_units destroyed = {{0}};
+    for (uint32_t i = block->first; i < block->end; i++) {
+        const sw_instruction *instruction = &function->instructions.items[i];
+        const sw_operand *operands = sw_operands_of(function, i);
+        for (uint32_t k = 0; k < instruction->operand_count; k++)
+            if (operands[k].fixed && sw_reads(&operands[k]) &&
+                sw_units_meet(&destroyed, sw_units_of(function->target, operands[k].id)))
+                return sw_fail_here(b->reader, b->positions.items[i],
+                                    "this reads %s, which the call before it has destroyed",
+                                    sw_register_name(function->target, operands[k].id));
+        if (instruction->clobbers)
+            sw_units_add(&destroyed, instruction->clobbers);
+        for (uint32_t k = 0; k < instruction->operand_count; k++)
+            if (operands[k].fixed && (operands[k].role & SW_WRITE))
+                sw_units_remove(&destroyed, sw_units_of(function->target, operands[k].id));
+    }
+    return true;
 }
 
 /* Blocks. */
@@ -420,6 +445,9 @@ sw_function *sw_build_function(sw_reader *reader, sw_arena *arena)
     bool *given = SW_NEW(reader->arena, bool, reader->blocks.count);
     if (!add_blocks(&b, &order, given))
         return NULL;
+    for (uint32_t i = 0; i < b.function->blocks.count; i++)
+        if (!survives_calls(&b, &b.function->blocks.items[i]))
+            return NULL;
     set_arrivals(&b);
     uint32_t culprit;
     sw_error fault;

@@ -1,8 +1,8 @@
 /* Assembly text as a kind of input: finding its functions, and taking each through the reader.
  *
  * A function starts at `.function`, or at a label that `.globl` or `.type` has announced. A file
- * that has neither is one function. A record's header is the `.target` and `.convention` lines in
- * force, each after its line number.
+ * that has neither is one function. A record's header is the `.target`, `.convention` and `.equ`
+ * lines in force, each after its line number.
  */
 #include "assembly.h"
 
@@ -10,7 +10,6 @@
 #include "reader.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 
 typedef struct cutting {
@@ -94,9 +93,12 @@ static void note_line(sw_cutter *cutter, progress *done, const char *text)
 {
     cutting *state = cutter->state;
     const char *name = scan_announcement(text);
-    if (name)
-        sw_names_put(cutter->arena, &state->announced,
-                     sw_copy_span(cutter->arena, name, name_length(name)), 0);
+    while (name) {
+        size_t length = name_length(name);
+        sw_names_put(cutter->arena, &state->announced, sw_copy_span(cutter->arena, name, length),
+                     0);
+        name = name[length] == ',' ? sw_skip_spaces(name + length + 1) : NULL;
+    }
     if ((name = sw_scan_function_keyword(text))) {
         sw_set_text(cutter->arena, &cutter->name, name, name_length(name));
         done->opened = true;
@@ -127,7 +129,8 @@ static sw_input_status cut(sw_cutter *cutter, sw_error *error)
         if (cutter->text.count == 0)
             cutter->line = line.number;
         note_line(cutter, &done, text);
-        if ((is_header(text) && !add_to_header(cutter, &line, error)) ||
+        bool lasts = is_header(text) || sw_scan_equate_keyword(text);
+        if ((lasts && !add_to_header(cutter, &line, error)) ||
             !sw_append_line(cutter->arena, &cutter->text, line.text, line.length, error)) {
             sw_fail_at(error, "%s:%u: ", sw_lines_path(cutter->lines), line.number);
             return SW_INPUT_BAD_FILE;
@@ -154,13 +157,11 @@ static setting find_setting(sw_arena *arena, sw_span header, const char *directi
 {
     setting found = {0};
     char *rest = sw_copy_span(arena, header.text, header.length);
-    for (char *text; (text = strsep(&rest, "\n")) && *text;) {
-        uint32_t number = (uint32_t)strtoul(text, &text, 10);
-        const char *name = sw_scan_keyword(sw_skip_spaces(++text), directive);
+    for (const sw_line *line; (line = sw_next_header_line(arena, &rest));) {
+        const char *name = sw_scan_keyword(sw_skip_spaces(line->text), directive);
         if (name)
-            found = (setting){sw_copy_span(arena, name, name_length(name)),
-                              {text, strlen(text), number},
-                              (size_t)(name - text)};
+            found = (setting){sw_copy_span(arena, name, name_length(name)), *line,
+                              (size_t)(name - line->text)};
     }
     return found;
 }

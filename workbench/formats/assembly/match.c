@@ -161,6 +161,23 @@ static const char *scan_real(const char *text)
     return isdigit((unsigned char)*digits) ? digits + length : NULL;
 }
 
+/* What a field takes that is no whole number: a symbol, 0x12345@ha, or 0.5. */
+static const char *scan_expression(const matcher *m, const char *text, const sw_literal_rule *rule,
+                                   bool marked)
+{
+    bool any = rule->type == SW_LITERAL_ANY;
+    int64_t number;
+    const char *end = sw_scan_number(m->reader, text, &number);
+    if (end) {
+        size_t length = *end == '@' && (any || rule->symbolic) ? sw_word_length(end + 1) : 0;
+        return length ? end + 1 + length : NULL;
+    }
+    if (!m->reader->target->dialect.textbook &&
+        (any || rule->symbolic || (rule->extensible && marked)))
+        end = sw_scan_symbol(m->reader, text);
+    return end || !any ? end : scan_real(text);
+}
+
 static bool match_number(matcher *m, const char *rest, const char *text, uint32_t k)
 {
     const sw_field *field = &m->form->fields[k];
@@ -169,20 +186,15 @@ static bool match_number(matcher *m, const char *rest, const char *text, uint32_
     bool marked = mark && text > m->start && text[-1] == *mark;
     text += marked && rule->extensible && *text == *mark;
     int64_t number;
-    const char *end = sw_scan_number(m->reader, text, &number);
-    if (end && *end == '@' && (rule->symbolic || rule->type == SW_LITERAL_ANY) &&
-        sw_word_length(end + 1)) /* 0x12345@ha */
-        return match_text(m, rest, text, end + 1 + sw_word_length(end + 1), k);
-    if (!end && (rule->type == SW_LITERAL_ANY || rule->symbolic || (rule->extensible && marked)))
-        end = sw_scan_symbol(m->reader, text);
-    else if (end && (sw_number_fits(rule, number) ||
-                     (rule->extensible && number >= INT32_MIN && number <= UINT32_MAX))) {
-        m->literals[k] = (sw_literal){NULL, number};
-        return match_rest(m, rest, end, k + 1);
-    } else if (end)
+    const char *expression = scan_expression(m, text, rule, marked);
+    const char *end = expression ? NULL : sw_scan_number(m->reader, text, &number);
+    if (!end)
+        return match_text(m, rest, text, expression, k);
+    bool extends = rule->extensible && number >= INT32_MIN && number <= UINT32_MAX;
+    if (!extends && !sw_number_fits(rule, number))
         return miss(m, rest, text, end, field);
-    return match_text(m, rest, text, end || rule->type != SW_LITERAL_ANY ? end : scan_real(text),
-                      k);
+    m->literals[k] = (sw_literal){NULL, number};
+    return match_rest(m, rest, end, k + 1);
 }
 
 static bool match_field(matcher *m, const char *rest, const char *text, uint32_t k)
@@ -368,7 +380,8 @@ bool sw_explain_mismatch(sw_reader *reader, const sw_line *line, const char *tex
         match_form(&m, form);
     const mismatch *best = &m.best;
     const char *word = best->at;
-    while (splits_word(&m, word))
+    bool cut_short = !best->field && sw_is_word_character(*best->pattern);
+    while (word > text && sw_is_word_character(word[-1]) && (cut_short || splits_word(&m, word)))
         word--;
     size_t length = sw_word_length(word);
     sw_guess guess = {.typed = sw_copy_span(reader->arena, word, length)};

@@ -205,9 +205,10 @@ static bool parse_directive(sw_reader *reader, const sw_line *line, const char *
         {"args", read_arguments},      {"results", read_results}, {"result", read_results},
         {"frequency", read_frequency}, {"freq", read_frequency},
     };
-    /* The first two are read when the file is cut; the printer supplies what the others say. */
+    /* The first four are read from the header; the printer supplies what the others say. */
     static const char ignored[] =
-        "target convention text section align p2align balign falign globl global type size hidden "
+        "target convention equ set text section align p2align balign falign globl global type size "
+        "hidden "
         "weak local syntax arm code arch arch_extension cpu fpu eabi_attribute attribute machine "
         "abiversion localentry file loc ident addrsig addrsig_sym fnstart fnend cantunwind save "
         "vsave setfp pad ltorg pool extern end endfunc endfunction";
@@ -290,6 +291,11 @@ static bool is_remark(sw_reader *reader, const sw_line *line, const char *semico
 static char *parse_piece(sw_reader *reader, sw_line *line, char *text, const char *semicolon)
 {
     char *stop = text + strcspn(text, reader->packet != SW_NONE ? ";}" : ";"), *end = stop;
+    char *otherwise = reader->target->dialect.textbook ? strstr(text, " else goto ") : NULL;
+    if (otherwise && otherwise < stop) {
+        end = otherwise;
+        stop = otherwise + strlen(" else");
+    }
     while (end > text && isspace((unsigned char)end[-1]))
         end--;
     char kept = *end;
@@ -328,8 +334,47 @@ static bool parse_line(sw_reader *reader, sw_line *line)
     return true;
 }
 
+sw_line *sw_next_header_line(sw_arena *arena, char **rest)
+{
+    char *text = strsep(rest, "\n");
+    if (!text || !strchr(text, ':'))
+        return NULL;
+    sw_line *line = SW_NEW(arena, sw_line, 1);
+    line->number = (uint32_t)strtoul(text, NULL, 10);
+    line->text = strchr(text, ':') + 1;
+    line->length = strlen(line->text);
+    return line;
+}
+
+/* .equ NAME, 4 * 8 */
+static bool read_equate(sw_reader *reader, sw_line *line)
+{
+    cut_comment(reader, line);
+    const char *name = sw_scan_equate_keyword(sw_skip_spaces(line->text));
+    if (!name)
+        return true;
+    size_t length = sw_word_length(name);
+    const char *text = sw_skip_spaces(name + length);
+    int64_t number;
+    const char *end = length && *text == ',' ? sw_scan_number(reader, text + 1, &number) : NULL;
+    if (!end || !strchr(";", *sw_skip_spaces(end)))
+        return sw_fail_here(reader, sw_position_of(line, text), "expected a comma and a number");
+    const char *key = sw_copy_span(reader->arena, name, length);
+    uint32_t known = sw_names_get(&reader->constant_index, key, length);
+    if (known != SW_NONE && reader->constants.items[known] != number)
+        return sw_fail_here(reader, sw_position_of(line, name), "%s has another value already",
+                            key);
+    sw_names_put(reader->arena, &reader->constant_index, key, reader->constants.count);
+    SW_PUSH(reader->arena, reader->constants, number);
+    return true;
+}
+
 bool sw_parse_lines(sw_reader *reader, const sw_record *record)
 {
+    char *header = sw_copy_span(reader->arena, record->header.text, record->header.length);
+    for (sw_line *line; (line = sw_next_header_line(reader->arena, &header));)
+        if (!read_equate(reader, line))
+            return false;
     char *text = sw_copy_span(reader->arena, record->text.text, record->text.length);
     start_block(reader, "entry");
     for (uint32_t number = record->line; text; number++) {

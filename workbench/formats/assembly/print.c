@@ -21,7 +21,7 @@ typedef struct printer {
     sw_names blocks;
     const char **labels; /* by block */
     bool *diverted;      /* by edge: a branch goes to its block of edits, which comes last */
-    bool shares_exit;
+    bool shares_exit, used_scratch;
     SW_ARRAY(const char *) lines;
     sw_error *error;
 } printer;
@@ -133,6 +133,7 @@ static void put_at_offset(printer *p, const sw_sequence *sequence, sw_reg reg, s
                            {"stack", NULL, p->linkage->stack, SW_NONE},
                            {"scratch", NULL, p->linkage->scratch, SW_NONE}};
     const char *code = sw_is_far(sequence, offset) ? sequence->far : sequence->syntax;
+    p->used_scratch |= code && strstr(code, "{scratch}");
     put_template(p, code ? code : "", &(sw_fillers){fillers, SW_COUNT(fillers), 0}, note);
 }
 
@@ -361,13 +362,40 @@ static bool suits_frame(const printer *p, uint32_t instruction)
                    fault);
 }
 
+static bool needs_label(const printer *p, const sw_block *block)
+{
+    if (block->in_count != 1 || block->name)
+        return block->in_count > 0 || (block->name && block->first > 0);
+    uint32_t edge = p->function->edges_in[block->first_in];
+    uint32_t left = p->function->edges.items[edge].instruction;
+    return left + 1 != block->first || has_edits(p, edge) ||
+           p->function->instructions.items[left].form != SW_FORM_FALLTHROUGH;
+}
+
+/* Added code that needs the scratch register would destroy what the function keeps there. */
+static bool spares_scratch(const printer *p)
+{
+    for (uint32_t i = 0; p->used_scratch && i < p->function->instructions.count; i++) {
+        const sw_instruction *at = &p->function->instructions.items[i];
+        uint32_t shown = at->operand_count - p->target->forms.items[at->form].hidden_count;
+        for (const sw_operand *operand = sw_operands_of(p->function, i); shown-- > 0; operand++)
+            if (operand->fixed && operand->id == p->linkage->scratch && (operand->role & SW_WRITE))
+                return sw_fail(
+                    p->error,
+                    "%s cannot be printed as assembly: its spill code needs %s, which '%s' writes",
+                    p->function->name, sw_register_name(p->target, operand->id),
+                    sw_instruction_text(p->arena, p->function, NULL, i));
+    }
+    return true;
+}
+
 static bool put_body(printer *p)
 {
     const sw_function *function = p->function;
     put_prologue(p);
     for (uint32_t i = 0; i < function->instructions.count; i++) {
         const sw_block *block = sw_block_of(function, i);
-        if (i == block->first && (block->in_count > 0 || (block->name && i > 0)))
+        if (i == block->first && needs_label(p, block))
             put_label(p, p->labels[function->instructions.items[i].block]);
         if (!suits_frame(p, i) || !put_edits(p, i) || !put_instruction(p, i))
             return false;
@@ -439,7 +467,7 @@ bool sw_print_assembly(FILE *stream, sw_arena *arena, const sw_function *functio
             return lacks_code(&p, "class", cls->name);
     }
     name_blocks(&p);
-    if (!put_function(&p))
+    if (!put_function(&p) || !spares_scratch(&p))
         return false;
     for (uint32_t i = 0; i < p.lines.count; i++)
         fprintf(stream, "%s\n", p.lines.items[i]);

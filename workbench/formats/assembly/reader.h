@@ -108,7 +108,8 @@ typedef struct sw_reader {
     SW_ARRAY(sw_text_block) blocks;
     SW_ARRAY(sw_text_edge) edges; /* by the block that they leave */
     SW_ARRAY(sw_phi) phis;
-    sw_names name_index, labels, label_counts;
+    SW_ARRAY(int64_t) constants; /* from .equ */
+    sw_names name_index, constant_index, labels, label_counts;
     sw_terms arguments, results, parameters; /* the last wait for their call */
     sw_position last;                        /* the end of the last line that had anything */
     uint32_t packet;                         /* its first statement, or SW_NONE outside one */
@@ -123,6 +124,8 @@ size_t sw_word_length(const char *text);
 const char *sw_scan_keyword(const char *text, const char *keyword);
 /* .function, or `function` and its like before a name; gives the name's start. */
 const char *sw_scan_function_keyword(const char *text);
+/* .equ or .set; likewise. */
+const char *sw_scan_equate_keyword(const char *text);
 /* =, or in textbook code also := and arrows. */
 const char *sw_scan_assignment(const sw_reader *reader, const char *text);
 const char *sw_scan_number(const sw_reader *reader, const char *text, int64_t *number);
@@ -149,6 +152,8 @@ bool sw_explain_mismatch(sw_reader *reader, const sw_line *line, const char *tex
 
 /* parse.c and notation.c */
 
+/* The next line of a record's header, which it takes from `*rest`; NULL at the end. */
+sw_line *sw_next_header_line(sw_arena *arena, char **rest);
 bool sw_parse_lines(sw_reader *reader, const sw_record *record);
 /* Appends a statement to the last block, and after a branch starts another. */
 void sw_add_statement(sw_reader *reader, sw_statement statement);

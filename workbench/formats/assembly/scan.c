@@ -54,7 +54,8 @@ const char *sw_scan_assignment(const sw_reader *reader, const char *text)
 
 /* Constants are worked out modulo 2^64, with the operators of C. */
 enum { DEEPEST_EXPRESSION = 32 };
-static const char *scan_expression(const char *text, int precedence, int depth, uint64_t *number);
+static const char *scan_expression(const sw_reader *reader, const char *text, int precedence,
+                                   int depth, uint64_t *number);
 
 static const char *scan_digits(const char *text, int base, uint64_t *number)
 {
@@ -67,20 +68,26 @@ static const char *scan_digits(const char *text, int base, uint64_t *number)
     return !isdigit((unsigned char)*text) || errno || sw_word_length(end) || fraction ? NULL : end;
 }
 
-static const char *scan_factor(const char *text, int depth, uint64_t *number)
+static const char *scan_factor(const sw_reader *reader, const char *text, int depth,
+                               uint64_t *number)
 {
     text = sw_skip_spaces(text);
     if (depth > DEEPEST_EXPRESSION)
         return NULL;
     if (*text == '-' || *text == '+' || *text == '~') {
-        const char *end = scan_factor(text + 1, depth + 1, number);
+        const char *end = scan_factor(reader, text + 1, depth + 1, number);
         if (end && *text != '+')
             *number = ~*number + (*text == '-');
         return end;
     }
     if (*text == '(') {
-        text = scan_expression(text + 1, 0, depth + 1, number);
+        text = scan_expression(reader, text + 1, 0, depth + 1, number);
         return text && *(text = sw_skip_spaces(text)) == ')' ? text + 1 : NULL;
+    }
+    uint32_t named = sw_names_get(&reader->constant_index, text, sw_word_length(text));
+    if (named != SW_NONE) {
+        *number = (uint64_t)reader->constants.items[named];
+        return text + sw_word_length(text);
     }
     if (text[0] != '\'' || !text[1] || text[2] != '\'')
         return scan_digits(text, 0, number);
@@ -108,13 +115,14 @@ static uint64_t apply(char sign, uint64_t left, uint64_t right)
     }
 }
 
-static const char *scan_expression(const char *text, int precedence, int depth, uint64_t *number)
+static const char *scan_expression(const sw_reader *reader, const char *text, int precedence,
+                                   int depth, uint64_t *number)
 {
     static const struct {
         const char *sign;
         int precedence;
     } operators[] = {{"|", 1}, {"&", 2}, {"<<", 3}, {">>", 3}, {"+", 4}, {"-", 4}, {"*", 5}};
-    text = scan_factor(text, depth, number);
+    text = scan_factor(reader, text, depth, number);
     while (text) {
         const char *next = sw_skip_spaces(text);
         size_t i = 0;
@@ -124,8 +132,8 @@ static const char *scan_expression(const char *text, int precedence, int depth, 
         if (i == SW_COUNT(operators) || operators[i].precedence <= precedence)
             break;
         uint64_t right;
-        const char *end = scan_expression(next + strlen(operators[i].sign), operators[i].precedence,
-                                          depth + 1, &right);
+        const char *end = scan_expression(reader, next + strlen(operators[i].sign),
+                                          operators[i].precedence, depth + 1, &right);
         if (!end)
             break;
         *number = apply(*next, *number, right);
@@ -141,7 +149,7 @@ const char *sw_scan_number(const sw_reader *reader, const char *text, int64_t *n
     bool negative = *text == '-';
     const char *digits = text + negative;
     if (!reader->target->dialect.textbook) {
-        text = scan_expression(text, 0, 0, &bits);
+        text = scan_expression(reader, text, 0, 0, &bits);
     } else {
         text = scan_digits(digits, strncasecmp(digits, "0x", 2) == 0 ? 16 : 10, &bits);
         bits = negative ? -bits : bits;
@@ -301,4 +309,10 @@ const char *sw_scan_function_keyword(const char *text)
     for (size_t i = 0; !name && i < SW_COUNT(keywords); i++)
         name = sw_scan_keyword(text, keywords[i]);
     return name && (*text == '.' || sw_word_length(name)) ? name : NULL;
+}
+
+const char *sw_scan_equate_keyword(const char *text)
+{
+    const char *name = sw_scan_keyword(text, ".equ");
+    return name ? name : sw_scan_keyword(text, ".set");
 }
