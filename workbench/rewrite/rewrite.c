@@ -46,15 +46,24 @@ static void drop_idle_definition(sw_rewriter *r, sw_value value)
         !read && stay->to <= sw_read_point(exit) && !sw_stay_at(r, value, stay->to);
 }
 
+/* What an operand takes of a register: all of it, unless its value is divisible. */
+static sw_reg taken_by(const sw_function *function, const sw_operand *operand, sw_reg reg)
+{
+    bool divided = !operand->fixed && sw_is_divisible(function, operand->id);
+    return divided ? sw_sub_register(function->target, reg, operand->sub) : reg;
+}
+
 static bool clashes_with_early_write(const sw_rewriter *r, const sw_instruction *instruction,
                                      sw_reg reg)
 {
     for (uint32_t k = instruction->first_operand;
-         k < instruction->first_operand + instruction->operand_count; k++)
-        if ((r->function->operands.items[k].role & SW_EARLY) &&
+         k < instruction->first_operand + instruction->operand_count; k++) {
+        const sw_operand *operand = &r->function->operands.items[k];
+        if ((operand->role & SW_EARLY) &&
             sw_registers_overlap(r->function->target, reg,
-                                 sw_operand_register(r->function, r->allocation, k)))
+                                 taken_by(r->function, operand, r->allocation->registers[k])))
             return true;
+    }
     return false;
 }
 
@@ -64,7 +73,7 @@ static bool choose_for_undef(sw_rewriter *r, uint32_t i, uint32_t k)
     const sw_operand *operand = &r->function->operands.items[k];
     sw_regs choices = sw_choices(r->problem, operand->id);
     for (uint32_t c = 0; c < choices.count; c++) {
-        sw_reg part = sw_sub_register(r->function->target, choices.items[c], operand->sub);
+        sw_reg part = taken_by(r->function, operand, choices.items[c]);
         if (!clashes_with_early_write(r, &r->function->instructions.items[i], part)) {
             r->allocation->registers[k] = choices.items[c];
             return true;
