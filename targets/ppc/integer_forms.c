@@ -149,11 +149,11 @@ const sw_form_row sw_ppc_integer_forms[] = {
     {"mftb mftbu", "<op> {w:gpr}"},
 
     /* Branches and calls */
-    {"b",           "b {label}", NULL, SW_BRANCH | SW_BARRIER},
+    {"b",           "b {label}", NULL, JUMP},
     {"bl",          "bl {symbol}", "w:lr", SW_CALL},
     {"bctrl",       "bctrl", "r:ctr w:lr", SW_CALL},
-    {"blr",         "blr", "r:lr", SW_BRANCH | SW_BARRIER | SW_RETURN},
-    {"bctr",        "bctr", "r:ctr", SW_BRANCH | SW_BARRIER},
+    {"blr",         "blr", "r:lr", RETURN},
+    {"bctr",        "bctr", "r:ctr", JUMP},
     {"bc",          "b{cond}<hint> <tests>{label}", NULL, SW_BRANCH},
     {"bclr",        "b{cond}lr {r:cr}", "r:lr", SW_BRANCH | SW_RETURN, "b{0} {1}, {label}"},
     {"bclr/cr0",    "b{cond}lr", "r:lr r:cr0", SW_BRANCH | SW_RETURN, "b{0} {label}"},

@@ -15,8 +15,6 @@ extern const sw_form_row sw_ppc_integer_forms[], sw_ppc32_forms[], sw_ppc64_form
 extern const sw_form_row sw_ppc_float_forms[], sw_ppc_vector_forms[];
 extern const sw_form_row sw_ppc_vex_forms[], sw_ppc32_vex_forms[], sw_ppc64_vex_forms[];
 
-#define CONSTANT (SW_RECOMPUTABLE | SW_CHEAP)
-
 /* Loading register R with the constant K, a halfword at a time. */
 // clang-format off
 #define HALFWORD(op, R, K, part) "; " op " " R ", " R ", (" K ")@" part

@@ -14,7 +14,6 @@
 
 #define ADDRESS "{s16}({r:base})"
 #define SLOT    "{s14:2}({r:base})"
-#define LEAVES  (SW_BRANCH | SW_BARRIER | SW_RETURN)
 
 /* A 128-bit decimal is two unrelated values, high half first. They are copied into f10:f11 and
  * f12:f13, the pairs that the machine wants, and the result is copied out. */
@@ -104,11 +103,11 @@ const sw_form_row sw_ppc_vex_forms[] = {
 
 /* An exit leaves the guest's next address in the guest's state, and goes to the dispatcher. */
 #define EXITS \
-    {"vex.xindir",       "<op> {r:gpr}, " SLOT, "w:r30 w:ctr", LEAVES, \
+    {"vex.xindir",       "<op> {r:gpr}, " SLOT, "w:r30 w:ctr", RETURN, \
         STORE " {0}, {1}({2}); " GO_TO("disp_cp_xindir")}, \
     {"vex.xindir.if",    "<op> " IF "{r:gpr}, " SLOT, "r:cr7 w:r30 w:ctr", 0, \
         SKIP("5") STORE " {2}, {3}({4}); " GO_TO("disp_cp_xindir")}, \
-    {"vex.xassisted",    "<op> {r:gpr}, " SLOT ", {s16}", "w:r30-r31 w:ctr", LEAVES, \
+    {"vex.xassisted",    "<op> {r:gpr}, " SLOT ", {s16}", "w:r30-r31 w:ctr", RETURN, \
         STORE " {0}, {1}({2}); li 31, {3}; " GO_TO("disp_cp_xassisted")}, \
     {"vex.xassisted.if", "<op> " IF "{r:gpr}, " SLOT ", {s16}", "r:cr7 w:r30-r31 w:ctr", 0, \
         SKIP("6") STORE " {2}, {3}({4}); li 31, {5}; " GO_TO("disp_cp_xassisted")}, \
@@ -125,7 +124,7 @@ const sw_form_row sw_ppc_vex_forms[] = {
         LOAD("10", "{0}") "; mtctr 10; bctrl"}, \
     {"vex.call.if." suffix,    "<op> " IF K, "r:cr7 w:r10 w:ctr w:lr", SW_CALL, \
         SKIP(#length "+2") LOAD("10", "{2}") "; mtctr 10; bctrl"}, \
-    {"vex.xdirect." suffix,    "<op> " K ", " SLOT, "w:r30 w:ctr w:lr", LEAVES, \
+    {"vex.xdirect." suffix,    "<op> " K ", " SLOT, "w:r30 w:ctr w:lr", RETURN, \
         LOAD("30", "{0}") "; " STORE " 30, {1}({2}); " CHAIN_ME}, \
     {"vex.xdirect.if." suffix, "<op> " IF K ", " SLOT, "r:cr7 w:r30 w:ctr w:lr", 0, \
         SKIP(#length "+3+" CHAIN_LENGTH) LOAD("30", "{2}") "; " STORE " 30, {3}({4}); " CHAIN_ME}

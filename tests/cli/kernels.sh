@@ -53,7 +53,6 @@ assemble() {
 }
 
 for target in ${KERNEL_TARGETS:-arm32 hexagon ppc32 ppc64}; do
-    [[ -e tests/programs/kernels/$target.c ]] || continue
     describe "$target"
     echo "const unsigned spread_count = $words;" |
         cat "tests/programs/kernels/$target.c" - >"$scratch/driver.c"
