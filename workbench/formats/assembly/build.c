@@ -24,11 +24,6 @@ typedef struct builder {
     sw_units read, written, written_since_call;
 } builder;
 
-static sw_class_id class_of(const builder *b, uint32_t name)
-{
-    return (sw_class_id)__builtin_ctzll(b->reader->names.items[name].classes);
-}
-
 static sw_value add_value(builder *b, const char *name, bool temporary, sw_class_id cls)
 {
     sw_reader *reader = b->reader;
@@ -48,7 +43,8 @@ static sw_operand operand_of(builder *b, const sw_term *term)
         return sw_fixed_operand(term->id, SW_READ);
     sw_text_name *name = &b->reader->names.items[term->id];
     if (name->value == SW_NONE)
-        name->value = add_value(b, name->text, name->temporary, class_of(b, term->id));
+        name->value =
+            add_value(b, name->text, name->temporary, sw_class_of_name(b->reader, term->id));
     return (sw_operand){.id = name->value, .sub = term->sub};
 }
 
@@ -70,98 +66,7 @@ static void add_copy(builder *b, sw_operand to, sw_operand from)
     add_instruction(b, SW_FORM_COPY, (sw_operand[]){to, from}, NULL);
 }
 
-/* The convention's registers. */
-
-typedef struct passing {
-    sw_regs regs;
-    const char *what;
-    sw_units taken;
-} passing;
-
-static void take_first_free(const sw_target *target, passing *p, sw_regs regs, uint32_t count)
-{
-    for (uint32_t i = 0; i < regs.count && count > 0; i++) {
-        count -= !sw_units_meet(&p->taken, sw_units_of(target, regs.items[i]));
-        sw_units_add(&p->taken, sw_units_of(target, regs.items[i]));
-    }
-}
-
-/* Takes `reg`, and what the convention gives up with it. */
-static void take_register(const builder *b, passing *p, sw_reg reg, uint32_t size)
-{
-    const sw_target *target = b->reader->target;
-    const sw_linkage *linkage = b->reader->convention->linkage;
-    const sw_units *units = sw_units_of(target, reg);
-    uint32_t place = 0;
-    while (!sw_units_meet(units, sw_units_of(target, p->regs.items[place])))
-        place++;
-    sw_class_id own = sw_class_holding(target, p->regs.items[place], p->regs.items[place]);
-    sw_class_id first = sw_class_holding(target, p->regs.items[0], p->regs.items[0]);
-    for (uint32_t i = 0; i < place; i++)
-        if (sw_class_holding(target, p->regs.items[i], p->regs.items[i]) == own &&
-            !(linkage && sw_regs_contain(linkage->backfilled, p->regs.items[i])))
-            sw_units_add(&p->taken, sw_units_of(target, p->regs.items[i]));
-    sw_units_add(&p->taken, units);
-    if (linkage && linkage->positional && own != first && first != SW_NONE) {
-        sw_regs words = {p->regs.items, 0};
-        while (words.count < place &&
-               sw_regs_contain(target->classes.items[first].regs, words.items[words.count]))
-            words.count++;
-        take_first_free(target, p, words, SW_MAX(size / target->classes.items[first].size, 1));
-    }
-}
-
-/* The register in which the next argument or result goes; SW_NONE on failure. */
-static sw_reg next_register(builder *b, passing *p, const sw_term *term)
-{
-    const sw_target *target = b->reader->target;
-    sw_class_id id = term->fixed ? SW_NONE : class_of(b, term->id);
-    if (term->fixed) {
-        sw_units_add(&p->taken, sw_units_of(target, term->id));
-        return term->id;
-    }
-    if (term->sub) {
-        sw_reg part = sw_sub_register(target, target->classes.items[id].regs.items[0], term->sub);
-        id = sw_class_holding(target, part, part);
-    }
-    const sw_class *cls = &target->classes.items[id];
-    sw_units free = sw_units_of_all(target, p->regs);
-    sw_units_remove(&free, &p->taken);
-    for (uint32_t i = 0; i < p->regs.count; i++) {
-        for (uint32_t k = 0; k < cls->regs.count; k++) {
-            const sw_units *units = sw_units_of(target, cls->regs.items[k]);
-            if (sw_units_meet(units, sw_units_of(target, p->regs.items[i])) &&
-                sw_units_within(units, &free)) {
-                take_register(b, p, cls->regs.items[k], cls->size);
-                return cls->regs.items[k];
-            }
-        }
-    }
-    sw_fail_here(b->reader, term->at,
-                 "the convention %s has no %s register of class %s left for %s, and nothing can be "
-                 "passed on the stack",
-                 b->reader->convention->name, p->what, cls->name,
-                 sw_term_name(b->reader, term).text);
-    return SW_NONE;
-}
-
-typedef SW_ARRAY(sw_reg) reg_list;
-
-static bool assign_registers(builder *b, sw_terms terms, bool results, reg_list *regs)
-{
-    const sw_convention *convention = b->reader->convention;
-    passing p = {.regs = results ? convention->results : convention->arguments,
-                 .what = results ? "result" : "argument"};
-    for (uint32_t i = 0; i < terms.count; i++) {
-        sw_reg reg = next_register(b, &p, &terms.items[i]);
-        if (reg == SW_NONE)
-            return false;
-        SW_PUSH(b->reader->arena, *regs, reg);
-    }
-    return true;
-}
-
-static void add_copies(builder *b, sw_terms terms, reg_list regs, bool to_registers)
+static void add_copies(builder *b, sw_terms terms, sw_reg_list regs, bool to_registers)
 {
     for (uint32_t i = 0; i < terms.count; i++) {
         sw_operand value = operand_of(b, &terms.items[i]);
@@ -171,7 +76,7 @@ static void add_copies(builder *b, sw_terms terms, reg_list regs, bool to_regist
     }
 }
 
-static void select_registers(builder *b, sw_regs regs, const sw_units *units, reg_list *selected)
+static void select_registers(builder *b, sw_regs regs, const sw_units *units, sw_reg_list *selected)
 {
     for (uint32_t i = 0; i < regs.count; i++)
         if (sw_units_meet(units, sw_units_of(b->reader->target, regs.items[i])))
@@ -201,7 +106,8 @@ static void copy_halves(builder *b, const sw_term *low, sw_operand pair, bool to
     }
 }
 
-static void add_reading(builder *b, const sw_reading *reading, reg_list reads, reg_list writes)
+static void add_reading(builder *b, const sw_reading *reading, sw_reg_list reads,
+                        sw_reg_list writes)
 {
     const sw_form *form = &b->reader->target->forms.items[reading->form];
     sw_operand *operands = SW_NEW(b->reader->arena, sw_operand, form->field_count);
@@ -271,10 +177,10 @@ static bool add_statement(builder *b, const sw_statement *statement)
     uint32_t traits = sw_form_of(b->reader, statement)->traits;
     bool returns = (traits & (SW_RETURN | SW_CALL)) == SW_RETURN;
     sw_terms inputs = returns && !statement->linked ? b->reader->results : statement->inputs;
-    reg_list reads = {0}, writes = {0};
+    sw_reg_list reads = {0}, writes = {0};
     b->at = statement->at;
-    if (!assign_registers(b, inputs, returns, &reads) ||
-        !assign_registers(b, statement->outputs, true, &writes))
+    if (!sw_assign_registers(b->reader, inputs, returns, &reads) ||
+        !sw_assign_registers(b->reader, statement->outputs, true, &writes))
         return false;
     add_copies(b, inputs, reads, true);
     if (returns && inputs.count == 0)
@@ -318,8 +224,8 @@ static bool fail_for_unwritten(const builder *b, uint32_t name)
 static bool add_entry(builder *b)
 {
     sw_reader *reader = b->reader;
-    reg_list regs = {0};
-    if (!assign_registers(b, reader->arguments, false, &regs))
+    sw_reg_list regs = {0};
+    if (!sw_assign_registers(b->reader, reader->arguments, false, &regs))
         return false;
     add_copies(b, reader->arguments, regs, false);
     uint32_t input =
@@ -330,7 +236,7 @@ static bool add_entry(builder *b)
             continue;
         if (input != SW_NONE && reader->arguments.count == 0) {
             sw_reading reading = {.form = input, .terms = {&(sw_term){.id = name}, 1, 1}};
-            add_reading(b, &reading, (reg_list){0}, (reg_list){0});
+            add_reading(b, &reading, (sw_reg_list){0}, (sw_reg_list){0});
         } else if (!seen->written) {
             return fail_for_unwritten(b, name);
         }
@@ -342,7 +248,7 @@ static bool add_entry(builder *b)
 static void set_arrivals(builder *b)
 {
     sw_function *function = b->function;
-    reg_list regs = {0};
+    sw_reg_list regs = {0};
     for (uint32_t k = 0; k < function->operands.count; k++) {
         const sw_operand *operand = &function->operands.items[k];
         if (operand->fixed && (operand->role & SW_READ) &&

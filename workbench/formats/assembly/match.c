@@ -5,21 +5,11 @@
  */
 #include "reader.h"
 
-#include "spelling.h"
-
 #include <ctype.h>
-#include <inttypes.h>
 #include <string.h>
 #include <strings.h>
 
 enum { MOST_FIELDS = 32 };
-
-typedef struct mismatch {
-    const char *reached, *at; /* how far the text made sense; where to point */
-    const sw_form *form;
-    const char *pattern;   /* what was expected, */
-    const sw_field *field; /* if it was a field */
-} mismatch;
 
 typedef struct matcher {
     sw_reader *reader;
@@ -28,7 +18,7 @@ typedef struct matcher {
     const sw_form *form;
     sw_term terms[MOST_FIELDS]; /* by field */
     sw_literal literals[MOST_FIELDS];
-    mismatch best;
+    sw_mismatch best;
 } matcher;
 
 static bool match_rest(matcher *m, const char *pattern, const char *text, uint32_t field);
@@ -37,7 +27,7 @@ static bool miss(matcher *m, const char *pattern, const char *at, const char *re
                  const sw_field *field)
 {
     if (!m->best.form || reached > m->best.reached)
-        m->best = (mismatch){reached, at, m->form, pattern, field};
+        m->best = (sw_mismatch){reached, at, m->form, pattern, field};
     return false;
 }
 
@@ -219,27 +209,12 @@ static bool match_field(matcher *m, const char *rest, const char *text, uint32_t
     }
 }
 
-/* The end of the field that a pattern starts with, or NULL. */
-static const char *after_field(const char *pattern)
-{
-    return pattern[0] == '{' && pattern[1] != '{' && pattern[1] != '?' ? strchr(pattern, '}') + 1
-                                                                       : NULL;
-}
-
-static size_t piece_length(const char *pattern)
-{
-    bool two = (pattern[0] == '{' && pattern[1] == '?') ||
-               (pattern[0] == '?' && pattern[1] == '}') ||
-               ((pattern[0] == '{' || pattern[0] == '}') && pattern[1] == pattern[0]);
-    return after_field(pattern) ? (size_t)(after_field(pattern) - pattern) : 1U + two;
-}
-
 static bool match_without_option(matcher *m, const char *pattern, const char *text, uint32_t k)
 {
-    for (; *pattern && strncmp(pattern, "?}", 2) != 0; pattern += piece_length(pattern)) {
-        if (after_field(pattern) && m->form->fields[k].role)
+    for (; *pattern && strncmp(pattern, "?}", 2) != 0; pattern += sw_piece_length(pattern)) {
+        if (sw_after_field(pattern) && m->form->fields[k].role)
             return false;
-        if (after_field(pattern))
+        if (sw_after_field(pattern))
             m->literals[k++] = (sw_literal){0};
     }
     return match_rest(m, pattern, text, k);
@@ -257,7 +232,7 @@ static const char *match_character(const matcher *m, const char *pattern, const 
 
 static bool match_rest(matcher *m, const char *pattern, const char *text, uint32_t field)
 {
-    for (; *pattern; pattern += piece_length(pattern)) {
+    for (; *pattern; pattern += sw_piece_length(pattern)) {
         if (*pattern == ' ') {
             if (splits_word(m, text) && sw_word_length(text) && isascii(text[-1]))
                 return miss(m, pattern, text, text, NULL);
@@ -267,8 +242,8 @@ static bool match_rest(matcher *m, const char *pattern, const char *text, uint32
                    match_without_option(m, pattern + 2, text, field);
         } else if (strncmp(pattern, "?}", 2) != 0) {
             text = skip_idle_spaces(m, text);
-            if (after_field(pattern))
-                return match_field(m, after_field(pattern), text, field);
+            if (sw_after_field(pattern))
+                return match_field(m, sw_after_field(pattern), text, field);
             const char *next = match_character(m, pattern, text);
             if (!next)
                 return miss(m, pattern, text, text, NULL);
@@ -302,22 +277,12 @@ static sw_reading take_reading(const matcher *m, uint32_t form)
     return reading;
 }
 
-/* Most forms are ruled out at a glance: they have a letter or a bracket that the text lacks. */
-static uint64_t bit_of(char c)
-{
-    static const char signs[] = "0123456789()[],.!+*";
-    const char *sign = c ? strchr(signs, c) : NULL;
-    if (isalpha((unsigned char)c))
-        return UINT64_C(1) << (tolower((unsigned char)c) - 'a');
-    return sign ? UINT64_C(1) << (26 + (sign - signs)) : 0;
-}
-
 bool sw_match(sw_reader *reader, sw_statement *statement, const char *text)
 {
     matcher m = {.reader = reader, .line = statement->at.line, .start = text};
     uint64_t present = 0;
     for (const char *c = text; *c; c++)
-        present |= bit_of(*c);
+        present |= sw_character_bit(*c);
     for (uint32_t form = 0; form < reader->target->forms.count; form++) {
         if ((reader->grammar->needed[form] & ~present) || !match_form(&m, form))
             continue;
@@ -330,118 +295,10 @@ bool sw_match(sw_reader *reader, sw_statement *statement, const char *text)
     return statement->readings.count > 0;
 }
 
-static const char *describe_field(const sw_reader *reader, const sw_field *field)
-{
-    sw_arena *arena = reader->arena;
-    const sw_literal_rule *rule = &field->rule;
-    if (field->role && field->cls != SW_NONE && !reader->target->dialect.textbook)
-        return sw_format(arena, "a %%value or a register of class %s",
-                         reader->target->classes.items[field->cls].name);
-    if (field->role)
-        return "a value or a register";
-    if (rule->type == SW_LITERAL_NUMBER && !rule->extensible)
-        return sw_format(arena, "a %s from %" PRId64 " to %" PRId64,
-                         rule->scale ? sw_format(arena, "multiple of %lld", 1LL << rule->scale)
-                                     : "number",
-                         rule->low, rule->high);
-    if (rule->type == SW_LITERAL_WORD)
-        return sw_format(arena, "one of %s", rule->words);
-    static const char *const names[] = {[SW_LITERAL_ANY] = "a constant",
-                                        [SW_LITERAL_NUMBER] = "a 32-bit constant",
-                                        [SW_LITERAL_ROTATED] =
-                                            "a constant of 8 bits, rotated by an even amount",
-                                        [SW_LITERAL_LABEL] = "a label",
-                                        [SW_LITERAL_SYMBOL] = "a symbol",
-                                        [SW_LITERAL_SAVED] = "callee-saved registers"};
-    return names[rule->type];
-}
-
-/* Whether some form has the word; the others are offered to the guess. */
-static bool is_known_word(const sw_reader *reader, sw_guess *guess)
-{
-    for (uint32_t form = 0; form < reader->target->forms.count; form++) {
-        const char *syntax = reader->target->forms.items[form].syntax;
-        for (size_t length; *syntax; syntax += length ? length : piece_length(syntax)) {
-            length = sw_word_length(syntax);
-            const char *word = length ? sw_copy_span(reader->arena, syntax, length) : NULL;
-            if (word && strcasecmp(word, guess->typed) == 0)
-                return true;
-            if (word)
-                sw_offer_word(guess, word);
-        }
-    }
-    return false;
-}
-
-bool sw_explain_mismatch(sw_reader *reader, const sw_line *line, const char *text)
+sw_mismatch sw_furthest_mismatch(sw_reader *reader, const sw_line *line, const char *text)
 {
     matcher m = {.reader = reader, .line = line, .start = text};
     for (uint32_t form = 0; form < reader->target->forms.count; form++)
         match_form(&m, form);
-    const mismatch *best = &m.best;
-    const char *word = best->at;
-    bool cut_short = !best->field && sw_is_word_character(*best->pattern);
-    while (word > text && sw_is_word_character(word[-1]) && (cut_short || splits_word(&m, word)))
-        word--;
-    size_t length = sw_word_length(word);
-    sw_guess guess = {.typed = sw_copy_span(reader->arena, word, length)};
-    bool names_operation = word == text || *sw_skip_spaces(word + length) == '(';
-    if (best->reached == text && !length)
-        return sw_fail_here(reader, sw_position_of(line, text), "this is no instruction of %s",
-                            reader->target->name);
-    if (isalpha((unsigned char)*word) && names_operation && !is_known_word(reader, &guess))
-        return sw_fail_here(reader, sw_position_of(line, word), "%s has no instruction '%s'%s",
-                            reader->target->name, guess.typed, sw_did_you_mean(&guess).text);
-    const char *expected =
-        best->field       ? describe_field(reader, best->field)
-        : !*best->pattern ? "the end of the instruction"
-        : *best->pattern == ' '
-            ? "a space"
-            : sw_format(reader->arena, "'%.*s'", (int)SW_MAX(sw_word_length(best->pattern), 1),
-                        best->pattern);
-    return sw_fail_here(reader, sw_position_of(line, best->at),
-                        "expected %s; the nearest form is: %s", expected, best->form->syntax);
-}
-
-static void study_syntax(sw_arena *arena, sw_grammar *grammar, uint32_t form)
-{
-    const sw_form *row = &grammar->target->forms.items[form];
-    bool optional = false;
-    uint32_t k = 0;
-    for (const char *at = row->syntax; *at; at += piece_length(at)) {
-        const char *end = after_field(at);
-        optional = strncmp(at, "{?", 2) == 0 || (optional && strncmp(at, "?}", 2) != 0);
-        grammar->needed[form] |= optional ? 0 : bit_of(*at);
-        if (end && row->fields[k++].role && *end == '.' && sw_word_length(end + 1))
-            sw_names_put(arena, &grammar->suffixes,
-                         sw_copy_span(arena, end + 1, sw_word_length(end + 1)), 0);
-    }
-}
-
-static bool parts_within(const sw_target *target, const sw_class *cls, uint32_t sub,
-                         const sw_class *wanted)
-{
-    for (uint32_t i = 0; i < cls->regs.count; i++)
-        if (!sw_regs_contain(wanted->regs, sw_sub_register(target, cls->regs.items[i], sub)))
-            return false;
-    return cls->size >= wanted->size;
-}
-
-const sw_grammar *sw_new_grammar(sw_arena *arena, const sw_target *target, uint32_t convention)
-{
-    const sw_class *classes = target->classes.items;
-    sw_grammar *grammar = SW_NEW(arena, sw_grammar, 1);
-    *grammar = (sw_grammar){
-        .target = target,
-        .convention = convention,
-        .needed = SW_NEW(arena, uint64_t, target->forms.count),
-        .within = SW_NEW(arena, sw_class_set, (size_t)target->classes.count * target->subs.count)};
-    for (uint32_t form = 0; form < target->forms.count; form++)
-        study_syntax(arena, grammar, form);
-    for (sw_class_id wanted = 0; wanted < target->classes.count; wanted++)
-        for (uint32_t sub = 0; sub < target->subs.count; sub++)
-            for (sw_class_id c = 0; c < SW_MIN(target->classes.count, SW_TEXT_CLASSES); c++)
-                if (parts_within(target, &classes[c], sub, &classes[wanted]))
-                    grammar->within[wanted * target->subs.count + sub] |= UINT64_C(1) << c;
-    return grammar;
+    return m.best;
 }

@@ -2,109 +2,14 @@
  * `bytes` counts: an edge with edits becomes a block of its own, which ends in a jump. */
 #include "assembly.h"
 
-#include "frame.h"
-#include "template.h"
+#include "printer.h"
 
 #include <ctype.h>
 #include <string.h>
 
-typedef struct printer {
-    sw_arena *arena;
-    const sw_function *function;
-    const sw_target *target;
-    const sw_allocation *allocation;
-    const sw_linkage *linkage;
-    const char *name; /* of the function, as a symbol */
-    sw_frame frame;
-    const uint32_t *slot_offsets;
-    sw_groups edits_at; /* by instruction, and then by edge */
-    sw_names blocks;
-    const char **labels; /* by block */
-    bool *diverted;      /* by edge: a branch goes to its block of edits, which comes last */
-    bool shares_exit, used_scratch;
-    SW_ARRAY(const char *) lines;
-    sw_error *error;
-} printer;
-
-static void put_line(printer *p, const char *line)
+static const char *edge_label(const sw_printer *p, uint32_t edge)
 {
-    SW_PUSH(p->arena, p->lines, line);
-}
-
-static void put_label(printer *p, const char *label)
-{
-    put_line(p, sw_format(p->arena, "%s:", label));
-}
-
-/* One line for each instruction, and the note, if any, beside the first. */
-static void put_code(printer *p, const char *code, const char *note)
-{
-    const char *comment = p->target->dialect.comment;
-    while (*(code += strspn(code, "; "))) {
-        int length = (int)strcspn(code, ";");
-        put_line(p, note && comment
-                        ? sw_format(p->arena, "    %-35.*s %s %s", length, code, comment, note)
-                        : sw_format(p->arena, "    %.*s", length, code));
-        code += length;
-        note = NULL;
-    }
-}
-
-static void put_template(printer *p, const char *template, const sw_fillers *fillers,
-                         const char *note)
-{
-    put_code(p, sw_fill_template(p->arena, p->target, template, fillers), note);
-}
-
-/* A name with only the characters that every assembler allows. */
-static const char *symbol_for(sw_arena *arena, const char *name)
-{
-    sw_text symbol = {0};
-    if (!*name || isdigit((unsigned char)*name))
-        SW_PUSH(arena, symbol, '_');
-    for (; *name; name++) {
-        bool plain = isalnum((unsigned char)*name) || *name == '_' || *name == '.';
-        const char *piece = sw_format(arena, plain ? "%c" : "_%02x", (unsigned char)*name);
-        while (*piece)
-            SW_PUSH(arena, symbol, *piece++);
-    }
-    return sw_copy_span(arena, symbol.items, symbol.count);
-}
-
-static const char *local_label(const printer *p, const char *name)
-{
-    if (p->target->dialect.textbook)
-        return sw_copy_text(p->arena, name);
-    return sw_format(p->arena, ".L%s.%s", p->name, symbol_for(p->arena, name));
-}
-
-/* Blocks may have any names; those that the printer adds differ from all of them. */
-static const char *fresh_label(const printer *p, const char *name)
-{
-    while (sw_names_get(&p->blocks, name, strlen(name)) != SW_NONE)
-        name = sw_format(p->arena, "%s_", name);
-    return local_label(p, name);
-}
-
-static const char *edge_label(const printer *p, uint32_t edge)
-{
-    return fresh_label(p, sw_format(p->arena, "edge%u", edge));
-}
-
-static void name_blocks(printer *p)
-{
-    const sw_function *function = p->function;
-    p->labels = SW_NEW(p->arena, const char *, function->blocks.count);
-    for (uint32_t b = 0; b < function->blocks.count; b++) {
-        const char *name = function->blocks.items[b].name;
-        if (name && sw_names_get(&p->blocks, name, strlen(name)) == SW_NONE) {
-            sw_names_put(p->arena, &p->blocks, name, b);
-            p->labels[b] = local_label(p, name);
-        }
-    }
-    for (uint32_t b = 0; b < function->blocks.count; b++)
-        if (!p->labels[b])
-            p->labels[b] = fresh_label(p, sw_block_name(function, b).text);
+    return sw_fresh_label(p, sw_format(p->arena, "edge%u", edge));
 }
 
 static const char *code_of(const sw_form *form)
@@ -113,70 +18,19 @@ static const char *code_of(const sw_form *form)
 }
 
 /* The forms that a dialect and a linkage name. */
-static bool put_named_form(printer *p, const char *name, const char *label)
+static bool put_named_form(sw_printer *p, const char *name, const char *label)
 {
     uint32_t form = name ? sw_find_form(p->target, name) : SW_NONE;
     if (form == SW_NONE)
         return sw_fail(p->error, "%s does not say how to %s", p->target->name,
                        label ? "jump" : "return");
     sw_filler filler = {.text = label};
-    put_template(p, code_of(&p->target->forms.items[form]), &(sw_fillers){&filler, !!label, 1},
-                 NULL);
+    sw_put_template(p, code_of(&p->target->forms.items[form]), &(sw_fillers){&filler, !!label, 1},
+                    NULL);
     return true;
 }
 
-static void put_at_offset(printer *p, const sw_sequence *sequence, sw_reg reg, sw_class_id cls,
-                          uint32_t offset, const char *note)
-{
-    sw_filler fillers[] = {{"reg", NULL, reg, cls},
-                           {"offset", sw_format(p->arena, "%u", offset), SW_NONE, SW_NONE},
-                           {"stack", NULL, p->linkage->stack, SW_NONE},
-                           {"scratch", NULL, p->linkage->scratch, SW_NONE}};
-    const char *code = sw_is_far(sequence, offset) ? sequence->far : sequence->syntax;
-    p->used_scratch |= code && strstr(code, "{scratch}");
-    put_template(p, code ? code : "", &(sw_fillers){fillers, SW_COUNT(fillers), 0}, note);
-}
-
-static void put_list(printer *p, const sw_sequence *sequence, sw_regs regs)
-{
-    const char *list = sw_register_name(p->target, regs.items[0]);
-    for (uint32_t i = 1; i < regs.count; i++)
-        list = sw_format(p->arena, "%s, %s", list, sw_register_name(p->target, regs.items[i]));
-    sw_filler filler = {.name = "list", .text = list};
-    put_template(p, sequence->syntax ? sequence->syntax : "", &(sw_fillers){&filler, 1, 1}, NULL);
-}
-
-static void put_stores(printer *p, bool restoring)
-{
-    for (uint32_t i = 0; i < p->frame.stores.count; i++) {
-        const sw_save *save = &p->frame.stores.items[i];
-        const sw_class *cls = &p->target->classes.items[save->how->cls];
-        const char *note = sw_format(p->arena, "%s %s", restoring ? "restore" : "save",
-                                     sw_register_name(p->target, save->regs.items[0]));
-        put_at_offset(p, restoring ? &cls->reload : &cls->spill, save->regs.items[0],
-                      save->how->cls, save->offset, note);
-    }
-}
-
-static void put_prologue(printer *p)
-{
-    for (uint32_t i = 0; i < p->frame.pushes.count; i++)
-        put_list(p, &p->frame.pushes.items[i].how->push, p->frame.pushes.items[i].regs);
-    if (p->frame.entered)
-        put_at_offset(p, &p->linkage->enter, SW_NONE, SW_NONE, p->frame.size, NULL);
-    put_stores(p, false);
-}
-
-static void put_epilogue(printer *p)
-{
-    put_stores(p, true);
-    if (p->frame.entered)
-        put_at_offset(p, &p->linkage->leave, SW_NONE, SW_NONE, p->frame.size, NULL);
-    for (uint32_t i = p->frame.pushes.count; i-- > 0;)
-        put_list(p, &p->frame.pushes.items[i].how->pop, p->frame.pushes.items[i].regs);
-}
-
-static bool lacks_code(const printer *p, const char *what, const char *name)
+static bool lacks_code(const sw_printer *p, const char *what, const char *name)
 {
     return sw_fail(p->error,
                    "%s cannot be printed as assembly, since the %s %s has no machine code (a "
@@ -184,19 +38,8 @@ static bool lacks_code(const printer *p, const char *what, const char *name)
                    p->function->name, what, name);
 }
 
-static bool put_move(printer *p, sw_class_id id, sw_reg to, sw_reg from, const char *note)
-{
-    if (id == SW_NONE)
-        return sw_fail(p->error, "no class can move %s to %s", sw_register_name(p->target, from),
-                       sw_register_name(p->target, to));
-    const sw_class *cls = &p->target->classes.items[id];
-    sw_filler ends[] = {{"to", NULL, to, id}, {"from", NULL, from, id}};
-    put_template(p, cls->move.syntax, &(sw_fillers){ends, 2, 2}, note);
-    return true;
-}
-
 /* The fillers of an instruction, with blocks' names turned into their labels. */
-static sw_fillers fillers_of(const printer *p, uint32_t instruction)
+static sw_fillers fillers_of(const sw_printer *p, uint32_t instruction)
 {
     sw_fillers fillers = sw_field_fillers(p->arena, p->function, p->allocation, instruction, true);
     const sw_instruction *at = &p->function->instructions.items[instruction];
@@ -214,18 +57,18 @@ static sw_fillers fillers_of(const printer *p, uint32_t instruction)
     return fillers;
 }
 
-static bool put_form(printer *p, uint32_t instruction, const char *code, const sw_fillers *fillers,
-                     const char *note)
+static bool put_form(sw_printer *p, uint32_t instruction, const char *code,
+                     const sw_fillers *fillers, const char *note)
 {
     const sw_instruction *at = &p->function->instructions.items[instruction];
     const sw_form *form = &p->target->forms.items[at->form];
     if (!*code && at->size > 0)
         return lacks_code(p, "form", form->name);
-    put_template(p, code, fillers, note);
+    sw_put_template(p, code, fillers, note);
     return true;
 }
 
-static bool put_recompute(printer *p, const sw_edit *edit, const char *note)
+static bool put_recompute(sw_printer *p, const sw_edit *edit, const char *note)
 {
     const sw_form *form = &p->target->forms.items[p->function->instructions.items[edit->from].form];
     const sw_operand *operand = sw_operands_of(p->function, edit->from);
@@ -241,7 +84,7 @@ static bool put_recompute(printer *p, const sw_edit *edit, const char *note)
     return put_form(p, edit->from, code_of(form), &fillers, note);
 }
 
-static bool put_edit(printer *p, const sw_edit *edit)
+static bool put_edit(sw_printer *p, const sw_edit *edit)
 {
     static const char *const verbs[] = {"move", "spill", "reload", "recompute"};
     const char *note = verbs[edit->kind];
@@ -250,18 +93,18 @@ static bool put_edit(printer *p, const sw_edit *edit)
         note = sw_format(p->arena, "%s %.*s", note, (int)strcspn(name.text, "\n\r"), name.text);
     }
     if (edit->kind == SW_EDIT_MOVE)
-        return put_move(p, edit->cls, edit->to, edit->from, note);
+        return sw_put_move(p, edit->cls, edit->to, edit->from, note);
     if (edit->kind == SW_EDIT_RECOMPUTE)
         return put_recompute(p, edit, note);
     const sw_class *cls = &p->target->classes.items[edit->cls];
     bool spills = edit->kind == SW_EDIT_SPILL;
     const sw_sequence *sequence = spills ? &cls->spill : &cls->reload;
-    put_at_offset(p, sequence, spills ? edit->from : edit->to, edit->cls,
-                  sw_edit_offset(p->allocation, p->slot_offsets, edit), note);
+    sw_put_at_offset(p, sequence, spills ? edit->from : edit->to, edit->cls,
+                     sw_edit_offset(p->allocation, p->slot_offsets, edit), note);
     return true;
 }
 
-static bool put_edits(printer *p, uint32_t place)
+static bool put_edits(sw_printer *p, uint32_t place)
 {
     for (uint32_t k = p->edits_at.first[place]; k < p->edits_at.first[place + 1]; k++)
         if (!put_edit(p, &p->allocation->edits.items[p->edits_at.items[k]]))
@@ -269,20 +112,20 @@ static bool put_edits(printer *p, uint32_t place)
     return true;
 }
 
-static bool has_edits(const printer *p, uint32_t edge)
+static bool has_edits(const sw_printer *p, uint32_t edge)
 {
     uint32_t place = p->function->instructions.count + edge;
     return p->edits_at.first[place] < p->edits_at.first[place + 1];
 }
 
-static bool put_edge(printer *p, uint32_t edge)
+static bool put_edge(sw_printer *p, uint32_t edge)
 {
     return put_edits(p, p->function->instructions.count + edge) &&
            put_named_form(p, p->target->dialect.jump, p->labels[p->function->edges.items[edge].to]);
 }
 
 /* Points a branch's label at its first edge, which it returns; SW_NONE if it has no label. */
-static uint32_t aim_branch(printer *p, uint32_t instruction, sw_fillers *fillers)
+static uint32_t aim_branch(sw_printer *p, uint32_t instruction, sw_fillers *fillers)
 {
     const sw_instruction *at = &p->function->instructions.items[instruction];
     const sw_block *block = sw_block_of(p->function, instruction);
@@ -301,7 +144,7 @@ static uint32_t aim_branch(printer *p, uint32_t instruction, sw_fillers *fillers
 }
 
 /* The edge, other than `taken`, by which control runs on from the last instruction of a block. */
-static bool put_run_on(printer *p, uint32_t instruction, uint32_t taken)
+static bool put_run_on(sw_printer *p, uint32_t instruction, uint32_t taken)
 {
     const sw_instruction *at = &p->function->instructions.items[instruction];
     const sw_block *block = sw_block_of(p->function, instruction);
@@ -313,7 +156,7 @@ static bool put_run_on(printer *p, uint32_t instruction, uint32_t taken)
     return e == taken || edge->instruction != instruction || adjacent || put_edge(p, e);
 }
 
-static bool put_instruction(printer *p, uint32_t instruction)
+static bool put_instruction(sw_printer *p, uint32_t instruction)
 {
     const sw_instruction *at = &p->function->instructions.items[instruction];
     const sw_form *form = &p->target->forms.items[at->form];
@@ -324,23 +167,23 @@ static bool put_instruction(printer *p, uint32_t instruction)
     sw_fillers fillers = fillers_of(p, instruction);
     if (at->form == SW_FORM_COPY) {
         sw_reg to = fillers.items[0].reg, from = fillers.items[1].reg;
-        return put_move(p, sw_class_holding(p->target, to, from), to, from, NULL);
+        return sw_put_move(p, sw_class_holding(p->target, to, from), to, from, NULL);
     }
     const char *code = code_of(form);
     if (sw_is_conditional_return(at) && sw_frame_is_empty(&p->frame)) {
         code = form->syntax;
     } else if (sw_is_conditional_return(at)) {
-        SW_PUSH(p->arena, fillers, (sw_filler){.name = "label", .text = fresh_label(p, "exit")});
+        SW_PUSH(p->arena, fillers, (sw_filler){.name = "label", .text = sw_fresh_label(p, "exit")});
         p->shares_exit = true;
     } else if (at->traits & SW_RETURN) {
-        put_epilogue(p);
+        sw_put_epilogue(p);
     }
     uint32_t taken = at->traits & SW_BRANCH ? aim_branch(p, instruction, &fillers) : SW_NONE;
     return put_form(p, instruction, code, &fillers, NULL) && put_run_on(p, instruction, taken);
 }
 
 /* Code that uses the stack by itself, or leaves without returning, knows nothing of our frame. */
-static bool suits_frame(const printer *p, uint32_t instruction)
+static bool suits_frame(const sw_printer *p, uint32_t instruction)
 {
     const sw_instruction *at = &p->function->instructions.items[instruction];
     const char *fault = NULL;
@@ -362,7 +205,7 @@ static bool suits_frame(const printer *p, uint32_t instruction)
                    fault);
 }
 
-static bool needs_label(const printer *p, const sw_block *block)
+static bool needs_label(const sw_printer *p, const sw_block *block)
 {
     if (block->in_count != 1 || block->name)
         return block->in_count > 0 || (block->name && block->first > 0);
@@ -373,7 +216,7 @@ static bool needs_label(const printer *p, const sw_block *block)
 }
 
 /* Added code that needs the scratch register would destroy what the function keeps there. */
-static bool spares_scratch(const printer *p)
+static bool spares_scratch(const sw_printer *p)
 {
     for (uint32_t i = 0; p->used_scratch && i < p->function->instructions.count; i++) {
         const sw_instruction *at = &p->function->instructions.items[i];
@@ -389,44 +232,44 @@ static bool spares_scratch(const printer *p)
     return true;
 }
 
-static bool put_body(printer *p)
+static bool put_body(sw_printer *p)
 {
     const sw_function *function = p->function;
-    put_prologue(p);
+    sw_put_prologue(p);
     for (uint32_t i = 0; i < function->instructions.count; i++) {
         const sw_block *block = sw_block_of(function, i);
         if (i == block->first && needs_label(p, block))
-            put_label(p, p->labels[function->instructions.items[i].block]);
+            sw_put_label(p, p->labels[function->instructions.items[i].block]);
         if (!suits_frame(p, i) || !put_edits(p, i) || !put_instruction(p, i))
             return false;
     }
     for (uint32_t e = 0; e < function->edges.count; e++) {
         if (p->diverted[e])
-            put_label(p, edge_label(p, e));
+            sw_put_label(p, edge_label(p, e));
         if (p->diverted[e] && !put_edge(p, e))
             return false;
     }
     if (!p->shares_exit)
         return true;
-    put_label(p, fresh_label(p, "exit"));
-    put_epilogue(p);
+    sw_put_label(p, sw_fresh_label(p, "exit"));
+    sw_put_epilogue(p);
     return put_named_form(p, p->linkage->ret, NULL);
 }
 
-static bool put_function(printer *p)
+static bool put_function(sw_printer *p)
 {
     const sw_dialect *dialect = &p->target->dialect;
-    put_code(p, dialect->preamble ? dialect->preamble : "", NULL);
+    sw_put_code(p, dialect->preamble ? dialect->preamble : "", NULL);
     if (!dialect->textbook)
-        put_code(p,
-                 sw_format(p->arena, ".text; .p2align 2; .globl %s; .type %s, %%function", p->name,
-                           p->name),
-                 NULL);
-    put_label(p, p->name);
+        sw_put_code(p,
+                    sw_format(p->arena, ".text; .p2align 2; .globl %s; .type %s, %%function",
+                              p->name, p->name),
+                    NULL);
+    sw_put_label(p, p->name);
     if (!put_body(p))
         return false;
     if (!dialect->textbook)
-        put_code(p, sw_format(p->arena, ".size %s, .-%s", p->name, p->name), NULL);
+        sw_put_code(p, sw_format(p->arena, ".size %s, .-%s", p->name, p->name), NULL);
     return true;
 }
 
@@ -446,19 +289,19 @@ static sw_groups group_edits(sw_arena *arena, const sw_function *function,
 bool sw_print_assembly(FILE *stream, sw_arena *arena, const sw_function *function,
                        const sw_allocation *allocation, sw_error *error)
 {
-    printer p = {.arena = arena,
-                 .function = function,
-                 .target = function->target,
-                 .allocation = allocation,
-                 .linkage = function->convention.linkage,
-                 .name = symbol_for(arena, function->name),
-                 .frame = sw_lay_out_frame(arena, function,
-                                           sw_saved_registers(arena, function, allocation),
-                                           sw_slot_bytes(allocation)),
-                 .slot_offsets = sw_slot_offsets(arena, function, allocation),
-                 .edits_at = group_edits(arena, function, allocation),
-                 .diverted = SW_NEW(arena, bool, function->edges.count),
-                 .error = error};
+    sw_printer p = {.arena = arena,
+                    .function = function,
+                    .target = function->target,
+                    .allocation = allocation,
+                    .linkage = function->convention.linkage,
+                    .name = sw_symbol_for(arena, function->name),
+                    .frame = sw_lay_out_frame(arena, function,
+                                              sw_saved_registers(arena, function, allocation),
+                                              sw_slot_bytes(allocation)),
+                    .slot_offsets = sw_slot_offsets(arena, function, allocation),
+                    .edits_at = group_edits(arena, function, allocation),
+                    .diverted = SW_NEW(arena, bool, function->edges.count),
+                    .error = error};
     if (!p.linkage)
         return lacks_code(&p, "convention", function->convention.name);
     for (sw_class_id c = 0; c < p.target->classes.count; c++) {
@@ -466,7 +309,7 @@ bool sw_print_assembly(FILE *stream, sw_arena *arena, const sw_function *functio
         if (!cls->move.syntax || !cls->spill.syntax || !cls->reload.syntax)
             return lacks_code(&p, "class", cls->name);
     }
-    name_blocks(&p);
+    sw_name_blocks(&p);
     if (!put_function(&p) || !spares_scratch(&p))
         return false;
     for (uint32_t i = 0; i < p.lines.count; i++)

@@ -1,12 +1,12 @@
 /* The reader of assembly text, whose steps are one file each:
  *
  *   cut.c        finds the functions of a file
- *   parse.c      lines to labels, directives and statements
+ *   parse.c      lines to labels and statements; directive.c and packet.c help
  *   notation.c   the statements that all targets share: call, return and phi
  *   match.c      a statement to every form that it could be; scan.c reads the pieces
  *   flow.c       labels to edges, and phis to copies
  *   classes.c    one class for each value, and so one form for each statement
- *   build.c      the function itself, with the copies that the convention asks for
+ *   build.c      the function itself, with copies to the registers that passing.c picks
  */
 #ifndef SPILLWAY_ASSEMBLY_READER_H
 #define SPILLWAY_ASSEMBLY_READER_H
@@ -23,7 +23,7 @@ typedef uint64_t sw_class_set;
 typedef struct sw_grammar {
     const sw_target *target;
     uint32_t convention;
-    uint64_t *needed;     /* by form: the characters that a statement must have; see match.c */
+    uint64_t *needed;     /* by form: the characters that a statement must have; see grammar.c */
     sw_names suffixes;    /* words that forms put after an operand and a dot: new, h */
     sw_class_set *within; /* [class * subs + sub]: the classes whose parts `sub` are in that one */
 } sw_grammar;
@@ -142,21 +142,44 @@ static inline sw_position sw_position_of(const sw_line *line, const char *text)
     return (sw_position){line, (uint32_t)(text - line->text)};
 }
 
-/* match.c */
+/* grammar.c, match.c and mismatch.c */
+
+typedef struct sw_mismatch {
+    const char *reached, *at; /* how far the text made sense; where to point */
+    const sw_form *form;
+    const char *pattern;   /* what was expected, */
+    const sw_field *field; /* if it was a field */
+} sw_mismatch;
 
 const sw_grammar *sw_new_grammar(sw_arena *arena, const sw_target *target, uint32_t convention);
+/* The end of the field that part of a form's syntax starts with, or NULL. */
+const char *sw_after_field(const char *pattern);
+/* The length of its first piece: a field, a doubled brace, the edge of an option, or a character.
+ */
+size_t sw_piece_length(const char *pattern);
+uint64_t sw_character_bit(char c);
 /* Gives the statement every reading of `text`, which lies in its line; false if there is none. */
 bool sw_match(sw_reader *reader, sw_statement *statement, const char *text);
-/* Fails with why that was. */
+sw_mismatch sw_furthest_mismatch(sw_reader *reader, const sw_line *line, const char *text);
+/* Fails with why there is none. */
 bool sw_explain_mismatch(sw_reader *reader, const sw_line *line, const char *text);
 
-/* parse.c and notation.c */
+/* parse.c and its helpers, and notation.c */
 
 /* The next line of a record's header, which it takes from `*rest`; NULL at the end. */
 sw_line *sw_next_header_line(sw_arena *arena, char **rest);
 bool sw_parse_lines(sw_reader *reader, const sw_record *record);
 /* Appends a statement to the last block, and after a branch starts another. */
 void sw_add_statement(sw_reader *reader, sw_statement statement);
+void sw_place_statement(sw_reader *reader, uint32_t index);
+bool sw_close_packet(sw_reader *reader, sw_position at);
+bool sw_parse_directive(sw_reader *reader, const sw_line *line, const char *text);
+/* `text` is at the function's name, which its arguments may follow. */
+bool sw_read_function_line(sw_reader *reader, const sw_line *line, const char *text);
+/* Does nothing to a line that is no .equ. */
+bool sw_read_equate(sw_reader *reader, const sw_line *line);
+/* Whether a list between spaces has a word, in any letter case. */
+bool sw_has_word(const char *list, const char *word);
 typedef enum sw_notation { SW_NOT_NOTATION, SW_NOTATION_READ, SW_NOTATION_BAD } sw_notation;
 sw_notation sw_parse_notation(sw_reader *reader, const sw_line *line, const char *text);
 /* Values and registers between commas, perhaps in brackets. */
@@ -168,6 +191,11 @@ const char *sw_scan_source(sw_reader *reader, const sw_line *line, const char *t
 sw_statement sw_copy_statement(sw_reader *reader, sw_term to, sw_term from);
 bool sw_add_return(sw_reader *reader, sw_position at, sw_terms results);
 
+static inline sw_text_block *sw_last_block(const sw_reader *reader)
+{
+    return &reader->blocks.items[reader->blocks.count - 1];
+}
+
 static inline const sw_form *sw_form_of(const sw_reader *reader, const sw_statement *statement)
 {
     return &reader->target->forms.items[statement->readings.items[0].form];
@@ -177,6 +205,14 @@ static inline const sw_form *sw_form_of(const sw_reader *reader, const sw_statem
 
 bool sw_connect_blocks(sw_reader *reader);
 bool sw_infer_classes(sw_reader *reader);
+
+static inline sw_class_id sw_class_of_name(const sw_reader *reader, uint32_t name)
+{
+    return (sw_class_id)__builtin_ctzll(reader->names.items[name].classes);
+}
+
+typedef SW_ARRAY(sw_reg) sw_reg_list;
+bool sw_assign_registers(const sw_reader *reader, sw_terms terms, bool results, sw_reg_list *regs);
 /* The function goes into `arena`, which outlasts the reader's. */
 sw_function *sw_build_function(sw_reader *reader, sw_arena *arena);
 
