@@ -41,12 +41,12 @@ bool sw_fail_unknown(sw_error *error, const char *kind, const sw_nearest *neares
 uint32_t sw_choose_name(const char *kind, const char *typed, const char *const *names, size_t count,
                         sw_error *error)
 {
-    sw_nearest nearest = {.typed = typed};
-    for (uint32_t i = 0; i < count; i++) {
+    for (uint32_t i = 0; i < count; i++)
         if (strcasecmp(typed, names[i]) == 0)
             return i;
+    sw_nearest nearest = {.typed = typed};
+    for (uint32_t i = 0; i < count; i++)
         sw_consider(&nearest, names[i]);
-    }
     sw_fail_unknown(error, kind, &nearest);
     return SW_NONE;
 }
