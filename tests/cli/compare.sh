@@ -18,7 +18,7 @@ cmp "$scratch/out" "$scratch/table"
     gzip >"$scratch/saved otherwise.gz"
 expect_status 0 spillway compare "$scratch/saved otherwise.gz"
 cmp "$scratch/out" "$scratch/table"
-expect_status 0 spillway compare --results - <"$scratch/results.jsonl"
+expect_status 0 spillway compare --results - < <(jq -s . "$scratch/results.jsonl")
 cmp "$scratch/out" "$scratch/table"
 head -c -30 "$scratch/results.jsonl" >"$scratch/cut.jsonl"
 expect_status 2 spillway compare "$scratch/cut.jsonl"

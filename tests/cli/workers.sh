@@ -38,8 +38,10 @@ no_workers || fail "a worker was left"
 mkdir "$scratch/class"
 cp "$unruly" "$scratch/class/ada.so"
 cp "$unruly" "$scratch/class/Hopper, Grace.so"
-expect_status 0 spillway compare "$toy" -a "$scratch/class/*.so" --against linear --format json
-expect_json 'map(.allocator | sub(".*/"; "")) | sort' '["Hopper, Grace.so","ada.so","linear"]'
+echo "the dog ate it" >"$scratch/class/bob.so"
+expect_status 1 spillway compare "$toy" -a "$scratch/class/*.so" --against linear --format json
+expect_json 'map([(.allocator | sub(".*/"; "")), .failed]) | sort' \
+    '[["Hopper, Grace.so",0],["ada.so",0],["bob.so",4],["linear",0]]'
 
 # With a worker for each function, the two after the one that hangs finish ahead of their turn.
 command=("$SPILLWAY" compare "$toy" -a "linear,$unruly:fault=hang" -j 4 --timeout 0 -o)
@@ -87,3 +89,9 @@ expect_status 2 to_full_device compare "$toy" -a linear
 expect_error "cannot write standard output"
 expect_equal "$({ spillway compare "$toy" -a linear -o - || true; } | head -1 | jq -r .function)" first
 no_workers || fail "a worker was left"
+
+# An allocator that hangs again and again is given up.
+mkdir "$scratch/copies"
+for copy in {1..10}; do cp tests/files/four_functions.s "$scratch/copies/$copy.s"; done
+expect_status 1 spillway compare "$scratch/copies" -f second -a "$unruly:fault=hang" --timeout 0.05 -j 1 -o -
+expect_equal "$(jq -r '.reason[:9]' "$scratch/out" | uniq -c | xargs)" "8 no answer 2 not tried"

@@ -3,6 +3,7 @@
 
 #include "journal.h"
 
+#include <fnmatch.h>
 #include <inttypes.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -41,6 +42,9 @@ static bool same_file(const char *a, const char *b)
 
 static bool add_input(sw_cli *cli, sw_plan *plan, const char *path, sw_error *error)
 {
+    if (fnmatch("*.so", path, 0) == 0)
+        return sw_fail(
+            error, "%s is a plug-in, and needs -a; put a pattern in quotes: -a 'class/*.so'", path);
     if (cli->output && same_file(path, cli->output))
         return sw_fail(error, "-o would write the results over the input %s", path);
     for (uint32_t i = 0; i < plan->inputs.count; i++)

@@ -42,13 +42,12 @@ static bool read_ahead(sw_journal *journal, sw_error *error)
     return status != SW_ROW_BAD || journal->earlier.cut_off;
 }
 
-static bool open_earlier(sw_arena *arena, sw_journal *journal, sw_error *error)
+static bool open_earlier(sw_journal *journal, sw_error *error)
 {
     const char *path =
         access(journal->partial, F_OK) == 0 ? journal->partial : journal->plan->results;
     if (access(path, F_OK) != 0)
         return true;
-    journal->path = sw_format(arena, "%s.new", journal->partial);
     journal->earlier.lines = sw_open_lines(path, error);
     return journal->earlier.lines && read_ahead(journal, error);
 }
@@ -64,8 +63,10 @@ static bool open_files(sw_arena *arena, sw_journal *journal, sw_error *error)
         journal->descriptor = open(results, O_WRONLY | O_CLOEXEC);
     } else if (*results && (!exists || access(results, W_OK) == 0)) {
         journal->path = journal->partial = sw_format(arena, "%s" SW_PARTIAL_ENDING, results);
-        if (journal->plan->resume && !open_earlier(arena, journal, error))
+        if (journal->plan->resume && !open_earlier(journal, error))
             return false;
+        if (journal->earlier.lines || access(journal->partial, F_OK) == 0)
+            journal->path = sw_format(arena, "%s.new", journal->partial);
         journal->descriptor = open(journal->path, O_RDWR | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
     }
     return journal->descriptor >= 0 || cannot_write(journal, error);

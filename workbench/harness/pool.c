@@ -46,6 +46,7 @@ struct sw_pool {
     sw_worker *workers;
     struct pollfd *polls;
     const char *weights, **job_weights; /* as rows give them */
+    uint32_t *timeouts;                 /* by job: how many it has had in a row */
     double last_round;
 };
 
@@ -55,6 +56,7 @@ sw_pool *sw_new_pool(sw_arena *arena, const sw_plan *plan)
     pool->plan = plan;
     pool->workers = SW_NEW(arena, sw_worker, plan->workers);
     pool->polls = SW_NEW(arena, struct pollfd, plan->workers);
+    pool->timeouts = SW_NEW(arena, uint32_t, plan->jobs.count);
     pool->weights = sw_weights_text(arena, &plan->weights);
     pool->job_weights = SW_NEW(arena, const char *, plan->jobs.count);
     for (uint32_t j = 0; j < plan->jobs.count; j++)
@@ -168,6 +170,8 @@ static void send_requests(sw_worker *worker)
 static sw_row *add_job_row(const sw_pool *pool, sw_task *task, sw_status status, const char *reason)
 {
     const sw_job *job = &pool->plan->jobs.items[task->next_job];
+    uint32_t *timeouts = &pool->timeouts[task->next_job];
+    *timeouts = status == SW_STATUS_TIMEOUT ? *timeouts + 1 : 0;
     sw_row *row = sw_add_task_row(task);
     row->allocator = job->method->name;
     row->options = job->method->options;
@@ -313,7 +317,7 @@ bool sw_pump_pool(sw_pool *pool, sw_error *error)
     for (uint32_t w = 0; w < count; w++) {
         sw_worker *worker = &pool->workers[w];
         if (worker->first && !worker->process.id &&
-            !sw_start_worker(&worker->process, pool->plan, error))
+            !sw_start_worker(&worker->process, pool->plan, pool->timeouts, error))
             return false;
         send_requests(worker);
         pool->polls[w] = (struct pollfd){worker->process.id ? worker->process.socket : -1,

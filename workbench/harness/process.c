@@ -21,7 +21,8 @@ static void kill_own_group(int signal_number)
     kill(0, SIGKILL);
 }
 
-static _Noreturn void become_worker(const sw_plan *plan, int socket, pid_t runner)
+static _Noreturn void become_worker(const sw_plan *plan, const uint32_t *timeouts, int socket,
+                                    pid_t runner)
 {
     if (setpgid(0, 0) != 0)
         _exit(1);
@@ -37,12 +38,13 @@ static _Noreturn void become_worker(const sw_plan *plan, int socket, pid_t runne
     int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC);
     if (nothing < 0 || dup2(nothing, STDIN_FILENO) < 0 || dup2(STDERR_FILENO, STDOUT_FILENO) < 0)
         _exit(1);
-    sw_serve_requests(plan, socket);
+    sw_serve_requests(plan, timeouts, socket);
     fflush(stdout);
     _exit(0);
 }
 
-bool sw_start_worker(sw_process *process, const sw_plan *plan, sw_error *error)
+bool sw_start_worker(sw_process *process, const sw_plan *plan, const uint32_t *timeouts,
+                     sw_error *error)
 {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
@@ -53,7 +55,7 @@ bool sw_start_worker(sw_process *process, const sw_plan *plan, sw_error *error)
     pid_t runner = getpid(), id = fork();
     if (id == 0) {
         close(ends[0]);
-        become_worker(plan, ends[1], runner);
+        become_worker(plan, timeouts, ends[1], runner);
     }
     if (id < 0) {
         sw_fail(error, "cannot start a worker: %s", strerror(errno));

@@ -11,7 +11,9 @@ typedef struct sw_process {
     int socket;
 } sw_process;
 
-bool sw_start_worker(sw_process *process, const sw_plan *plan, sw_error *error);
+/* The process runs sw_serve_requests. */
+bool sw_start_worker(sw_process *process, const sw_plan *plan, const uint32_t *timeouts,
+                     sw_error *error);
 /* Kills the process and all that it started. Returns how it ended: "exited with status 3". */
 sw_label sw_end_worker(sw_process *process);
 /* The same, but first gives an idle worker a moment to close its plug-ins. */

@@ -228,19 +228,37 @@ static const char *path_of(const char *name)
     return is_program(name) ? name + strlen(EXEC_PREFIX) : name;
 }
 
-static bool add_matches(sw_arena *arena, const char *name, const char *options, sw_methods *methods,
-                        sw_error *error)
+static bool refuse_all(void *reason, const sw_problem *problem, sw_answer *answer)
+{
+    (void)problem;
+    return sw_fail(&answer->error, "%s", (const char *)reason);
+}
+
+/* One student's plug-in that does not load must not stop the grading of the others. */
+static sw_method broken_method(sw_arena *arena, const char *name, const sw_error *error)
+{
+    static const sw_allocator nothing = {.summary = "cannot be loaded"};
+    return (sw_method){
+        .name = name,
+        .options = "",
+        .label = name,
+        .allocator = &nothing,
+        .driver = {.state = sw_copy_text(arena, error->message), .allocate = refuse_all}};
+}
+
+static bool add_matches(sw_arena *arena, const char *pattern, const char *options,
+                        sw_methods *methods, sw_error *error)
 {
     glob_t matches = {0};
-    bool added = glob(path_of(name), 0, NULL, &matches) == 0 ||
-                 sw_fail(error, "no plug-in matches %s", path_of(name));
-    for (size_t m = 0; added && m < matches.gl_pathc; m++) {
-        const char *text = sw_format(arena, "%s%s%s", is_program(name) ? EXEC_PREFIX : "",
-                                     matches.gl_pathv[m], options);
-        added = add_method(arena, text, methods, error);
+    bool any = glob(path_of(pattern), 0, NULL, &matches) == 0;
+    for (size_t m = 0; m < matches.gl_pathc; m++) {
+        const char *name =
+            sw_format(arena, "%s%s", is_program(pattern) ? EXEC_PREFIX : "", matches.gl_pathv[m]);
+        if (!add_method(arena, sw_format(arena, "%s%s", name, options), methods, error))
+            SW_PUSH(arena, *methods, broken_method(arena, name, error));
     }
     globfree(&matches);
-    return added;
+    return any || sw_fail(error, "no plug-in matches %s", path_of(pattern));
 }
 
 static bool add_item(sw_arena *arena, const char *item, sw_methods *methods, sw_error *error)

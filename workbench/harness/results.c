@@ -1,10 +1,10 @@
 /* Rows of results, to and from JSON. */
 #include "results.h"
 
+#include "json_fields.h"
 #include "nearest.h"
 #include "printable.h"
 
-#include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -129,137 +129,84 @@ void sw_print_row(FILE *stream, const sw_row *row)
     json_decref(object);
 }
 
-/* Reading. After the first fault the rest of a row is read for nothing, which keeps this short. */
+/* Reading */
 
-typedef struct sw_fields {
-    json_t *object;
-    sw_error *error;
-    bool good;
-} sw_fields;
+#define ROW_KEYS "function target allocator status"
+#define MEASURE_KEYS "spills reloads moves remats saved frame bytes cost"
+#define OTHER_KEYS                                                                             \
+    "corpus options instructions position seconds reason regs grown weights pre proved shard " \
+    "version"
 
-enum { OPTIONAL, REQUIRED };
-
-static void reject(sw_fields *fields, const char *key, const char *wanted)
+static bool read_shard(const char *text, sw_row *row, sw_error *error)
 {
-    if (fields->good && json_object_get(fields->object, key))
-        sw_fail(fields->error, "\"%s\" must be %s", key, wanted);
-    else if (fields->good)
-        sw_fail(fields->error, "this is no row of results: it has no \"%s\"", key);
-    fields->good = false;
-}
-
-static json_t *get(const sw_fields *fields, const char *key)
-{
-    json_t *value = json_object_get(fields->object, key);
-    return json_is_null(value) ? NULL : value;
-}
-
-static const char *get_text(sw_fields *fields, const char *key, bool required)
-{
-    json_t *value = get(fields, key);
-    if (json_is_string(value))
-        return json_string_value(value);
-    if (value || required)
-        reject(fields, key, "a string");
-    return "";
-}
-
-/* Returns -1 for one that is absent. */
-static double get_number(sw_fields *fields, const char *key, bool required)
-{
-    json_t *value = get(fields, key);
-    if (json_is_number(value) && json_number_value(value) >= 0)
-        return json_number_value(value);
-    if (value || required)
-        reject(fields, key, "a number that is not negative");
-    return -1;
-}
-
-static uint32_t get_count(sw_fields *fields, const char *key, bool required)
-{
-    double number = get_number(fields, key, required);
-    if (number >= 0 && number <= UINT32_MAX && number == (uint32_t)number)
-        return (uint32_t)number;
-    if (number >= 0)
-        reject(fields, key, "a whole number below 2^32");
-    return 0;
-}
-
-static bool get_flag(sw_fields *fields, const char *key)
-{
-    json_t *value = get(fields, key);
-    if (value && !json_is_boolean(value))
-        reject(fields, key, "true or false");
-    return json_is_true(value);
-}
-
-static void get_shard(sw_fields *fields, sw_row *row)
-{
-    const char *text = get_text(fields, "shard", OPTIONAL);
     char *end;
     unsigned long shard = strtoul(text, &end, 10);
     unsigned long count = *end == '/' ? strtoul(end + 1, &end, 10) : 0;
     if (*text && (*end || shard < 1 || shard > count || count > SW_MAX_SHARDS))
-        reject(fields, "shard", "like \"2/4\"");
+        return sw_fail(error, "\"shard\": expected I/N, such as 2/4, not %s", text);
     row->shard = (uint32_t)shard;
     row->shard_count = (uint32_t)count;
+    return true;
 }
 
-static void get_outcome(sw_fields *fields, sw_row *row)
+static bool read_measures(json_t *object, sw_measures *measures, sw_error *error)
 {
-    const char *name = get_text(fields, "status", REQUIRED);
-    if (!fields->good)
-        return;
-    uint32_t status =
-        sw_choose_name("status", name, sw_status_names, SW_STATUS_COUNT, fields->error);
-    fields->good = status != SW_NONE;
-    row->status = fields->good ? (sw_status)status : SW_STATUS_FAILED;
-    row->reason = get_text(fields, "reason", OPTIONAL);
-    row->grown = get_flag(fields, "grown");
-    if (get(fields, "proved"))
-        row->proof = get_flag(fields, "proved") ? SW_PROVED : SW_NOT_PROVED;
-    if (!sw_is_measured(row))
-        return;
+    sw_fields fields = sw_fields_of(object, MEASURE_KEYS, ROW_KEYS " " OTHER_KEYS, error);
     for (size_t c = 0; c < SW_COUNT(counts); c++)
-        *count_at(&row->measures, c) = get_count(fields, counts[c].key, REQUIRED);
-    row->measures.cost = get_number(fields, "cost", REQUIRED);
-    row->measures.seconds = get_number(fields, "seconds", OPTIONAL);
+        *count_at(measures, c) = sw_count_field(&fields, counts[c].key, UINT32_MAX, 0);
+    measures->cost = sw_number_field(&fields, "cost", 0);
+    measures->seconds = sw_number_field(&fields, "seconds", -1);
+    return fields.well && (measures->cost >= 0 || sw_fail(error, "\"cost\" is negative"));
+}
+
+static bool is_of_this_format(json_t *object, sw_error *error)
+{
+    const char *format = json_string_value(json_object_get(object, "format"));
+    if (format)
+        return sw_fail(error, "this is a %s, not results; `spillway compare -o FILE` writes those",
+                       format);
+    double version = json_number_value(json_object_get(object, "version"));
+    return version <= SW_RESULTS_VERSION ||
+           sw_fail(error, "these results are of version %g, and need a newer Spillway", version);
 }
 
 /* The row's texts are the object's. */
 static bool row_from_json(json_t *object, sw_row *row, sw_error *error)
 {
-    sw_fields fields = {object, error, true};
-    if (!json_is_object(object))
-        return sw_fail(error, "expected a row of results, as `spillway compare -o FILE` writes");
-    if (json_is_string(get(&fields, "format")))
-        return sw_fail(error, "this is a %s, not results; `spillway compare -o FILE` writes those",
-                       json_string_value(get(&fields, "format")));
-    uint32_t version = get_count(&fields, "version", OPTIONAL);
-    if (version > SW_RESULTS_VERSION)
-        return sw_fail(error, "these results are of version %u, and need a newer Spillway",
-                       version);
-    *row = (sw_row){.corpus = get_text(&fields, "corpus", OPTIONAL)};
-    row->function = get_text(&fields, "function", REQUIRED);
-    row->target = get_text(&fields, "target", REQUIRED);
-    row->position = get_count(&fields, "position", OPTIONAL);
-    row->instructions = get_count(&fields, "instructions", OPTIONAL);
-    row->regs = get_count(&fields, "regs", OPTIONAL);
-    row->weights = get_text(&fields, "weights", OPTIONAL);
-    row->pre = get_flag(&fields, "pre");
-    row->allocator = get_text(&fields, "allocator", REQUIRED);
-    row->options = get_text(&fields, "options", OPTIONAL);
-    get_shard(&fields, row);
-    get_outcome(&fields, row);
-    return fields.good;
+    if (!is_of_this_format(object, error))
+        return false;
+    sw_fields fields = sw_fields_of(object, ROW_KEYS, MEASURE_KEYS " " OTHER_KEYS, error);
+    *row = (sw_row){.corpus = sw_text_field(&fields, "corpus", "")};
+    row->function = sw_text_field(&fields, "function", "");
+    row->target = sw_text_field(&fields, "target", "");
+    row->position = sw_count_field(&fields, "position", UINT32_MAX, 0);
+    row->instructions = sw_count_field(&fields, "instructions", UINT32_MAX, 0);
+    row->regs = sw_count_field(&fields, "regs", UINT32_MAX, 0);
+    row->weights = sw_text_field(&fields, "weights", "");
+    row->pre = sw_flag_field(&fields, "pre");
+    row->allocator = sw_text_field(&fields, "allocator", "");
+    row->options = sw_text_field(&fields, "options", "");
+    row->reason = sw_text_field(&fields, "reason", "");
+    row->grown = sw_flag_field(&fields, "grown");
+    if (sw_any_field(&fields, "proved"))
+        row->proof = sw_flag_field(&fields, "proved") ? SW_PROVED : SW_NOT_PROVED;
+    const char *shard = sw_text_field(&fields, "shard", "");
+    const char *name = sw_text_field(&fields, "status", "");
+    if (!fields.well || !read_shard(shard, row, error))
+        return false;
+    uint32_t status = sw_choose_name("status", name, sw_status_names, SW_STATUS_COUNT, error);
+    if (status == SW_NONE)
+        return false;
+    row->status = (sw_status)status;
+    return !sw_is_measured(row) || read_measures(object, &row->measures, error);
 }
 
-/* Skips spaces and empty lines. False at the end of the file. */
-static bool find_text(sw_results_reader *reader)
+/* Skips empty lines and some characters. False at the end of the file. */
+static bool skip(sw_results_reader *reader, const char *characters)
 {
     for (;;) {
         if (reader->offset < reader->line.length)
-            reader->offset += strspn(reader->line.text + reader->offset, " \t\r");
+            reader->offset += strspn(reader->line.text + reader->offset, characters);
         if (reader->offset < reader->line.length)
             return true;
         sw_line line;
@@ -276,7 +223,7 @@ static size_t feed(void *buffer, size_t size, void *context)
 {
     sw_results_reader *reader = context;
     if (reader->offset >= reader->line.length) {
-        reader->cut_off = !find_text(reader);
+        reader->cut_off = !skip(reader, "");
         *(char *)buffer = '\n';
         return !reader->cut_off;
     }
@@ -291,7 +238,7 @@ static size_t feed(void *buffer, size_t size, void *context)
 
 sw_row_status sw_read_row(sw_results_reader *reader, sw_arena *arena, sw_row *row, sw_error *error)
 {
-    if (!find_text(reader))
+    if (!skip(reader, " \t\r[,]")) /* so an array of rows, as from `jq -s`, does too */
         return sw_lines_ended_well(reader->lines, error) ? SW_ROWS_ENDED : SW_ROW_BAD;
     uint32_t line = reader->line.number;
     json_error_t fault;

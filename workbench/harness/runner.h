@@ -11,6 +11,10 @@
 
 #include <signal.h>
 
+/* After so many timeouts in a row an allocator is given no more functions: one that always hangs
+ * would otherwise hold up a run for hours. */
+#define SW_MAX_TIMEOUTS_IN_A_ROW 8
+
 /* What to do with each function. */
 typedef struct sw_job {
     const sw_method *method; /* not a baseline */

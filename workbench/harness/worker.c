@@ -8,6 +8,7 @@ typedef SW_ARRAY(char) sw_bytes;
 
 typedef struct sw_server {
     const sw_plan *plan;
+    const uint32_t *timeouts;
     FILE *requests, *replies;
     sw_parser *parser;
     sw_bytes texts, header;
@@ -108,13 +109,19 @@ static void serve(sw_server *server, const sw_record *record, uint32_t first_job
     reply(server,
           (sw_reply){.kind = SW_REPLY_PARSED, .instructions = sw_instruction_count(function)},
           function->target->name);
-    for (uint32_t j = first_job; j < plan->jobs.count; j++)
-        do_job(server, function, &plan->jobs.items[j]);
+    for (uint32_t j = first_job; j < plan->jobs.count; j++) {
+        if (server->timeouts[j] < SW_MAX_TIMEOUTS_IN_A_ROW)
+            do_job(server, function, &plan->jobs.items[j]);
+        else
+            reply(server, (sw_reply){.kind = SW_REPLY_OUTCOME, .status = SW_STATUS_TIMEOUT},
+                  "not tried, after so many timeouts in a row");
+    }
 }
 
-void sw_serve_requests(const sw_plan *plan, int socket)
+void sw_serve_requests(const sw_plan *plan, const uint32_t *timeouts, int socket)
 {
     sw_server server = {.plan = plan,
+                        .timeouts = timeouts,
                         .requests = fdopen(socket, "r"),
                         .replies = fdopen(socket, "w"),
                         .parser = sw_new_parser(&plan->input_options)};

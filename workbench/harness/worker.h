@@ -31,7 +31,8 @@ typedef struct sw_reply {
     uint32_t text_length;
 } sw_reply;
 
-/* Answers requests until the socket is closed. The process must then exit, which frees the rest. */
-void sw_serve_requests(const sw_plan *plan, int socket);
+/* `timeouts` says how many each job has had in a row. Answers requests until the socket is closed.
+ * The process must then exit, which frees the rest. */
+void sw_serve_requests(const sw_plan *plan, const uint32_t *timeouts, int socket);
 
 #endif
