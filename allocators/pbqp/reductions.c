@@ -16,6 +16,7 @@
  */
 #include "reductions.h"
 
+#include <assert.h>
 #include <string.h>
 
 void sw_summarize_costs(const sw_pbqp_node *node, sw_pbqp_facts *facts)
@@ -195,6 +196,7 @@ static void reduce_r1(sw_reducer *reducer, uint32_t n)
 {
     sw_pbqp_link links[2];
     gather_links(reducer, n, links);
+    assert(links[0].matrix);
     find_answers(reducer, n, links[0], reducer->scratch[0]);
     add_answers(reducer, links[0].other, reducer->scratch[0]);
 }
@@ -228,6 +230,7 @@ static void reduce_r2(sw_reducer *reducer, uint32_t n)
 {
     sw_pbqp_link links[2];
     gather_links(reducer, n, links);
+    assert(links[0].matrix && links[1].matrix);
     const sw_pbqp_node *node = &reducer->nodes[n];
     const sw_pbqp_node *first = &reducer->nodes[links[0].other];
     const sw_pbqp_node *second = &reducer->nodes[links[1].other];

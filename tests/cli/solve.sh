@@ -46,7 +46,7 @@ awk 'BEGIN { print "p edge 70 2415"; for (i = 1; i <= 70; i++) for (j = 1; j < i
 for allocator in chaitin briggs irc chordal pbqp; do
     expect_equal "$(results -a $allocator "$scratch/clique.col")" "70 true "
     expect_equal "$(results -a $allocator -k 66 "$scratch/clique.col")" "4 true "
-    expect_status 0 spillway solve -a $allocator --solution - <<<$'K=3\n32 --> 0 33\n33 --> 0 2\n33<->2'
+    expect_status 0 spillway solve -a $allocator --solution - <<<$'K=3\n32 --> 0 1\n33 --> 0 2\n33<->2'
     expect_output "0=0 1=1 2=2 32=2 33=1"
 done
 
@@ -69,6 +69,7 @@ refuses() {
     expect_error "$2"
 }
 refuses '' "the file is empty"
+refuses 'c old Mac\rp edge 1 0\r' "carriage return alone"
 refuses 'hello\n' "bad:1:1: error: expected a DIMACS graph"
 refuses 'p edge 3 1\ne 1 4\n' "bad:2:5: error: a vertex must be from 1 to 3"
 refuses 'p edge 3 3\ne 1 2\n' "promises 3 edges, but the file ends after 1"

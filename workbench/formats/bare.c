@@ -102,18 +102,30 @@ static const char *stem_of(sw_arena *arena, const char *path)
 /* A name and four numbers. A DIMACS comment could look the same, so its letter is no name. */
 static bool starts_wcsp(sw_bare_reader reader)
 {
+    const char *path = sw_lines_path(reader.lines), *slash = strrchr(path, '/');
+    if (strcasestr(slash ? slash : path, ".wcsp"))
+        return true;
     int length = 0;
     (void)sscanf(reader.at, "%*s %*[0-9] %*[0-9] %*[0-9] %*[0-9]%n", &length);
-    return strcasestr(sw_lines_path(reader.lines), ".wcsp") == NULL
-               ? length > 0 && !(tolower((unsigned char)reader.at[0]) == 'c' &&
-                                 isspace((unsigned char)reader.at[1]))
-               : true;
+    return length > 0 && !(strcspn(reader.at, " \t") == 1 && sw_bare_take(&reader, "c"));
 }
 
 static bool starts_appel(sw_bare_reader reader)
 {
     return sw_bare_take(&reader, "graph") ||
            (sw_bare_take(&reader, "k") && sw_bare_take(&reader, "="));
+}
+
+static bool read_any(sw_bare_reader *reader)
+{
+    if (!sw_bare_line(reader))
+        return sw_bare_fail_at_end(reader, "the file is empty");
+    if (starts_wcsp(*reader))
+        return sw_read_wcsp(reader);
+    const char *carriage_return = strchr(reader->at, '\r');
+    if (carriage_return && carriage_return[1])
+        return sw_bare_fail_at_end(reader, "lines end in a carriage return alone; use LF or CRLF");
+    return starts_appel(*reader) ? sw_read_appel(reader) : sw_read_dimacs(reader);
 }
 
 bool sw_read_bare(sw_arena *arena, sw_lines *lines, sw_bares *instances, sw_error *error)
@@ -123,9 +135,6 @@ bool sw_read_bare(sw_arena *arena, sw_lines *lines, sw_bares *instances, sw_erro
                              .stem = stem_of(arena, sw_lines_path(lines)),
                              .instances = instances,
                              .error = error};
-    bool read = !sw_bare_line(&reader) ? sw_bare_fail_at_end(&reader, "the file is empty")
-                : starts_wcsp(reader)  ? sw_read_wcsp(&reader)
-                : starts_appel(reader) ? sw_read_appel(&reader)
-                                       : sw_read_dimacs(&reader);
+    bool read = read_any(&reader);
     return sw_lines_ended_well(lines, error) && read;
 }

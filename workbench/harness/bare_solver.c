@@ -7,6 +7,7 @@
 #include "graph_facts.h"
 #include "pbqp/pbqp.h"
 
+#include <assert.h>
 #include <math.h>
 #include <string.h>
 
@@ -164,6 +165,7 @@ static bool find_fewest_colors(sw_arena *arena, const sw_bare_graph *bare, const
 static void check_colors(const sw_bare_graph *bare, sw_bare_result *result)
 {
     const uint32_t *colors = result->choices;
+    assert(colors);
     for (uint32_t e = 0; e < bare->edges.count; e++) {
         sw_node_pair edge = bare->edges.items[e];
         result->wrong |= colors[edge.a] == colors[edge.b] && colors[edge.a] != SW_NONE;

@@ -117,7 +117,7 @@ static void write_dimacs(FILE *stream, const drawing *picture)
             fprintf(stream, "c copy %u %u %g\n", copy.from + 1, copy.to + 1, copy.copy->frequency);
     }
     fprintf(stream, "p edge %u %u\n", picture->value_count, picture->interference_count);
-    for (uint32_t i = 0; i < picture->interference_count; i++)
+    for (uint32_t i = 0; i < picture->lines.count && !picture->lines.items[i].copy; i++)
         fprintf(stream, "e %u %u\n", picture->lines.items[i].from + 1,
                 picture->lines.items[i].to + 1);
 }
