@@ -96,12 +96,13 @@ static void add_ratio(sw_table *table, const sw_ratio *ratio, bool is_reference)
     sw_cell_number(table, estimate.low, 3);
     sw_cell_number(table, estimate.high, 3);
     double margin = fmax(estimate.high - estimate.value, estimate.value - estimate.low);
+    int decimals = estimate.value >= 9.995 ? 1 : 2; /* for large ones, to keep the column narrow */
     if (isnan(estimate.value))
         sw_cell_empty(table);
-    else if (estimate.value >= 9.9995 || margin >= 0.9995)
-        sw_cell_figure(table, isnan(margin) ? "%.2f" : "%.2f±%.2f", estimate.value, margin);
     else if (is_reference || isnan(margin))
-        sw_cell_figure(table, "%.3f     ", estimate.value);
+        sw_cell_figure(table, "%-10.3f", estimate.value);
+    else if (estimate.value >= 9.995 || margin >= 0.9995)
+        sw_cell_figure(table, "%.*f±%.*f", decimals, estimate.value, decimals, margin);
     else /* the margin goes without its leading zero */
         sw_cell_figure(table, "%.3f±%s", estimate.value, sw_grouped(table->arena, margin, 3) + 1);
 }
