@@ -13,7 +13,7 @@ extern const sw_command sw_command_import;
 extern const sw_command sw_command_cc, sw_command_measure;
 
 /* Looking */
-extern const sw_command sw_command_graph, sw_command_solve;
+extern const sw_command sw_command_explain, sw_command_graph, sw_command_solve;
 
 /* Testing allocators */
 extern const sw_command sw_command_generate, sw_command_reduce;
@@ -34,6 +34,7 @@ const sw_command *const sw_commands[] = {
     &sw_command_measure,
 
     /* Looking */
+    &sw_command_explain,
     &sw_command_graph,
     &sw_command_solve,
 

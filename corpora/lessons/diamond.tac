@@ -1,0 +1,10 @@
+# Four values whose interferences form a ring: each has two neighbours, yet two registers will do.
+        a = input
+        b = input
+loop:   c = a + 1
+        d = b * 2
+        a = c - 3
+        b = d / 5
+        if a < b goto loop
+        print a
+        print b

@@ -1,0 +1,187 @@
+/* spillway explain: replay an allocator's decisions about one function, with their reasons. */
+#include "cli.h"
+
+#include "printable.h"
+#include "story.h"
+
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+#define USUAL_ALLOCATOR "irc"
+
+enum { KEY_HTML = 256, KEY_STATE, KEY_VALUE };
+enum { MOST_SIDE_BY_SIDE = 2 };
+
+typedef struct sw_explaining {
+    sw_arena *arena;
+    bool html;
+    const char *output;
+    sw_texts values; /* each --value */
+    sw_telling telling;
+} sw_explaining;
+
+static const struct argp_option options[] = {
+    {"html", KEY_HTML, "PAGE", OPTION_ARG_OPTIONAL,
+     "write a page that steps through the decisions; -o PAGE.html does too", 0},
+    {"state", KEY_STATE, NULL, 0, "after each decision, print the lists and costs that it changed",
+     0},
+    {"value", KEY_VALUE, "NAME", 0, "print only this value's range and decisions; may be repeated",
+     0},
+    {0},
+};
+
+static error_t parse_option(int key, char *argument, struct argp_state *state)
+{
+    sw_explaining *explaining = state->input;
+    switch (key) {
+    case KEY_HTML:
+        explaining->html = true;
+        explaining->output = argument;
+        return 0;
+    case KEY_STATE:
+        explaining->telling.state = true;
+        return 0;
+    case KEY_VALUE:
+        SW_PUSH(explaining->arena, explaining->values, argument);
+        return 0;
+    default:
+        return ARGP_ERR_UNKNOWN;
+    }
+}
+
+static bool names_a_page(const char *path)
+{
+    const char *dot = strrchr(path, '.');
+    return dot && (strcasecmp(dot, ".html") == 0 || strcasecmp(dot, ".htm") == 0);
+}
+
+/* In `--html page.html` the page arrives as an operand. */
+static void find_output(sw_cli *cli, sw_explaining *explaining)
+{
+    const char **operands = cli->operands.items;
+    if (cli->output) {
+        explaining->output = cli->output;
+        explaining->html |= names_a_page(cli->output);
+    } else if (explaining->html && !explaining->output && cli->operands.count == 2 &&
+               names_a_page(operands[0]) != names_a_page(operands[1])) {
+        bool page_first = names_a_page(operands[0]);
+        explaining->output = operands[!page_first];
+        operands[0] = operands[page_first];
+        cli->operands.count = 1;
+    }
+}
+
+static bool check_request(sw_cli *cli, const sw_explaining *explaining, sw_error *error)
+{
+    if (cli->operands.count != 1)
+        return sw_fail(error, "name one corpus, assembly text or Valgrind log; or - for standard "
+                              "input");
+    if (!cli->methods.count && !sw_add_methods(cli->arena, USUAL_ALLOCATOR, &cli->methods, error))
+        return false;
+    for (uint32_t m = 0; m < cli->methods.count; m++)
+        if (!cli->methods.items[m].allocator)
+            return sw_fail(error, "%s is a recorded result, and has no decisions to explain",
+                           cli->methods.items[m].name);
+    if (!explaining->html)
+        return true;
+    if (cli->methods.count > MOST_SIDE_BY_SIDE)
+        return sw_fail(error, "a page has room for %d allocators, not %u", MOST_SIDE_BY_SIDE,
+                       cli->methods.count);
+    if (explaining->values.count)
+        return sw_fail(error, "--value is for the terminal; on the page, click the value");
+    if (!explaining->output && isatty(STDOUT_FILENO))
+        return sw_fail(error, "say where the page goes: --html page.html");
+    return true;
+}
+
+static bool choose_values(sw_explaining *explaining, const sw_function *function, sw_error *error)
+{
+    bool *chosen = SW_NEW(explaining->arena, bool, function->values.count);
+    for (uint32_t n = 0; n < explaining->values.count; n++) {
+        const char *name = explaining->values.items[n];
+        name += *name == '%';
+        sw_value value = 0;
+        for (; value < function->values.count; value++) {
+            sw_label label = sw_value_name(function, value);
+            if (strcmp(label.text + (*label.text == '%'), name) == 0)
+                break;
+        }
+        if (value == function->values.count)
+            return sw_fail(error, "%s has no value %%%s",
+                           sw_printable(explaining->arena, function->name),
+                           sw_printable(explaining->arena, name));
+        chosen[value] = true;
+        explaining->telling.chosen = chosen;
+    }
+    return true;
+}
+
+static void tell(FILE *stream, const sw_explaining *explaining, sw_story *const *stories,
+                 uint32_t count)
+{
+    sw_arena *arena = explaining->arena;
+    if (explaining->html) {
+        sw_print_story_page(stream, arena, stories, count);
+        return;
+    }
+    sw_print_range_chart(stream, arena, stories[0]->outcome.problem, explaining->telling.chosen);
+    for (uint32_t s = 0; s < count; s++)
+        sw_print_story(stream, arena, stories[s], explaining->telling);
+}
+
+/* A story that ends badly is told like any other, and the fault comes last. */
+static int report_faults(const sw_cli *cli, sw_story *const *stories)
+{
+    int status = SW_EXIT_WELL;
+    for (uint32_t m = 0; m < cli->methods.count; m++) {
+        const sw_outcome *outcome = &stories[m]->outcome;
+        if (outcome->status == SW_STATUS_OK)
+            continue;
+        sw_complain(cli, "%s: %s: %s: %s",
+                    sw_printable(cli->arena, outcome->problem->function->name),
+                    stories[m]->method->label, sw_status_names[outcome->status], outcome->reason);
+        status = SW_EXIT_WRONG;
+    }
+    return status;
+}
+
+static int explain(sw_cli *cli)
+{
+    static const struct argp argp = {
+        .options = options,
+        .parser = parse_option,
+        .args_doc = "FILE",
+        .doc =
+            "Show one function beside its live ranges and pressure, and then each decision of an "
+            "allocator with its reason.\vThe default allocator is " USUAL_ALLOCATOR
+            ". With -a A,B a page shows two side by side."};
+    sw_explaining explaining = {.arena = cli->arena};
+    sw_parse_options(cli, &argp,
+                     SW_TAKES_ALLOCATORS | SW_TAKES_CONDITIONS | SW_TAKES_INPUT | SW_TAKES_OUTPUT,
+                     &explaining);
+    find_output(cli, &explaining);
+    sw_error error;
+    sw_recording recording;
+    if (!check_request(cli, &explaining, &error) ||
+        !sw_pick_function(cli, cli->operands.items[0], &recording, &error) ||
+        !choose_values(&explaining, recording.function, &error))
+        return sw_report_error(cli, &error);
+
+    sw_story **stories = SW_NEW(cli->arena, sw_story *, cli->methods.count);
+    for (uint32_t m = 0; m < cli->methods.count; m++) {
+        const sw_method *method = &cli->methods.items[m];
+        sw_blame_crashes_on(method);
+        stories[m] = sw_record_story(cli->arena, recording.function, method, &cli->conditions);
+    }
+    sw_output_file file;
+    if (!sw_begin_file(&file, explaining.output ? explaining.output : "-", &error))
+        return sw_report_error(cli, &error);
+    tell(file.stream, &explaining, stories, cli->methods.count);
+    if (!sw_commit_file(&file, &error))
+        return sw_report_error(cli, &error);
+    return report_faults(cli, stories);
+}
+
+const sw_command sw_command_explain = {"explain", "replay an allocator's decisions, with reasons",
+                                       explain};
