@@ -27,7 +27,8 @@ typedef struct verdict {
 typedef struct inquiry {
     sw_cli *cli;
     const char *against;
-    double margin;
+    double margin, patience;
+    double deadline;
     const sw_method *method;
     sw_method rival;   /* if `against` is set */
     sw_status symptom; /* SW_STATUS_OK if the fault is to lose */
@@ -35,12 +36,14 @@ typedef struct inquiry {
     uint32_t tries;
 } inquiry;
 
-enum { KEY_AGAINST = 256, KEY_MARGIN };
+enum { KEY_AGAINST = 256, KEY_MARGIN, KEY_PATIENCE };
 
 static const struct argp_option options[] = {
     {"against", KEY_AGAINST, "ALLOCATOR", 0,
      "Keep this one succeeding; and if the other succeeds too, keep the other losing", 0},
     {"margin", KEY_MARGIN, "RATIO", 0, "To lose is to have at least this cost ratio (1.1)", 0},
+    {"patience", KEY_PATIENCE, "SECONDS", 0,
+     "After this long, settle for the smallest so far (600)", 0},
     {0},
 };
 
@@ -51,6 +54,8 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
         in->against = argument;
     else if (key == KEY_MARGIN)
         in->margin = sw_number_argument(state, "--margin", argument, 1, 1e9);
+    else if (key == KEY_PATIENCE)
+        in->patience = sw_number_argument(state, "--patience", argument, 0, 1e9);
     else
         return ARGP_ERR_UNKNOWN;
     return 0;
@@ -96,9 +101,8 @@ static verdict judge(const inquiry *in, const sw_method *method, const sw_functi
     return result;
 }
 
-static bool shows_symptom(void *context, const sw_function *function)
+static bool shows_symptom(inquiry *in, const sw_function *function)
 {
-    inquiry *in = context;
     in->tries++;
     verdict own = judge(in, in->method, function);
     if (own.status != in->symptom)
@@ -109,6 +113,16 @@ static bool shows_symptom(void *context, const sw_function *function)
     return rival.status == SW_STATUS_OK &&
            (own.status != SW_STATUS_OK ||
             (own.cost > rival.cost && own.cost + 1 >= in->margin * (rival.cost + 1)));
+}
+
+static sw_interest judge_candidate(void *context, const sw_function *function)
+{
+    inquiry *in = context;
+    if (sw_seconds(CLOCK_MONOTONIC) > in->deadline) {
+        fputs("Out of patience: it may shrink further.\n", stderr);
+        return SW_ENOUGH;
+    }
+    return shows_symptom(in, function) ? SW_INTERESTING : SW_DULL;
 }
 
 static void print_verdict(const inquiry *in, const sw_method *method, const sw_function *function,
@@ -186,10 +200,11 @@ static int reduce_function(inquiry *in, const sw_function *function)
                            "of %g (--margin)",
                            in->rival.label, in->method->label, in->margin);
     }
+    in->deadline = sw_seconds(CLOCK_MONOTONIC) + in->patience;
     /* The target was made for this input alone, so it may grow. */
     sw_recording smallest = {
         .function =
-            sw_reduce(cli->arena, function, (sw_target *)function->target, shows_symptom, in)};
+            sw_reduce(cli->arena, function, (sw_target *)function->target, judge_candidate, in)};
     fprintf(stderr, "From %u instructions to %u, in %u tries.\n", sw_instruction_count(function),
             sw_instruction_count(smallest.function), in->tries);
     FILE *stream = cli->output && strcmp(cli->output, "-") == 0 ? stderr : stdout;
@@ -223,7 +238,7 @@ static int reduce(sw_cli *cli)
         .args_doc = "FILE",
         .doc = "Shrink a function on which an allocator is wrong, fails, crashes, hangs or loses "
                "to another, and show what is left. With -o, save it as a corpus."};
-    inquiry in = {.cli = cli, .margin = 1.1};
+    inquiry in = {.cli = cli, .margin = 1.1, .patience = 600};
     sw_parse_options(cli, &argp,
                      SW_TAKES_ALLOCATORS | SW_TAKES_CONDITIONS | SW_TAKES_INPUT | SW_TAKES_OUTPUT |
                          SW_TAKES_TIMEOUT,

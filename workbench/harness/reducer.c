@@ -230,11 +230,12 @@ static const pass passes[] = {
 
 typedef struct reduction {
     sw_target *target;
-    sw_interest *is_interesting;
+    sw_judge *judge;
     void *context;
     const sw_function *best;
     sw_arena arenas[2]; /* one holds the best, the other the candidate */
     uint32_t spare;
+    bool stopped;
 } reduction;
 
 static uint32_t count_sites(const sw_function *function, site_kind kind)
@@ -269,6 +270,8 @@ static void drop_unreachable(sw_arena *arena, sw_draft *draft)
 
 static bool try_cuts(reduction *r, cut *cut_at, uint32_t first, uint32_t end)
 {
+    if (r->stopped)
+        return false;
     sw_arena *arena = &r->arenas[r->spare];
     sw_arena_reset(arena);
     cutting c = {arena, r->target, r->best, sw_draft_of(arena, r->best)};
@@ -280,7 +283,9 @@ static bool try_cuts(reduction *r, cut *cut_at, uint32_t first, uint32_t end)
     drop_unreachable(arena, &c.draft);
     sw_error error;
     const sw_function *candidate = sw_build_draft(arena, &c.draft, &error);
-    if (!candidate || !r->is_interesting(r->context, candidate))
+    sw_interest interest = candidate ? r->judge(r->context, candidate) : SW_DULL;
+    r->stopped = interest == SW_ENOUGH;
+    if (interest != SW_INTERESTING)
         return false;
     r->best = candidate;
     r->spare ^= 1;
@@ -302,10 +307,9 @@ static bool run_pass(reduction *r, const pass *p)
 }
 
 sw_function *sw_reduce(sw_arena *arena, const sw_function *function, sw_target *target,
-                       sw_interest *is_interesting, void *context)
+                       sw_judge *judge, void *context)
 {
-    reduction r = {
-        .target = target, .is_interesting = is_interesting, .context = context, .best = function};
+    reduction r = {.target = target, .judge = judge, .context = context, .best = function};
     for (bool progress = true; progress;) {
         progress = false;
         for (size_t p = 0; p < SW_COUNT(passes); p++)
