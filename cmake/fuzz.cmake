@@ -1,0 +1,9 @@
+# Each tests/fuzz/NAME.c becomes the libFuzzer program fuzz_NAME. scripts/fuzz builds and runs them.
+file(GLOB fuzzers CONFIGURE_DEPENDS tests/fuzz/*.c)
+foreach(source ${fuzzers})
+  cmake_path(GET source STEM name)
+  add_executable(fuzz_${name} ${source})
+  target_link_libraries(fuzz_${name} PRIVATE libspillway all_layers)
+  target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+endforeach()
+set_target_properties(spillway PROPERTIES EXCLUDE_FROM_ALL ON)

@@ -1,0 +1,255 @@
+#include "interpreter.h"
+
+#include "generator.h"
+
+enum { MAX_STEPS = 500 };
+
+/* One lane. Only its low `bytes` are those of `number`; with none, it may be anything. */
+typedef struct cell {
+    uint64_t number;
+    uint32_t bytes;
+} cell;
+
+typedef struct twins {
+    const sw_function *function;
+    const sw_allocation *allocation;
+    cell (*values)[SW_MAX_LANES], real[SW_MAX_UNITS]; /* the original's */
+    cell (*slots)[SW_MAX_LANES], units[SW_MAX_UNITS]; /* the allocated function's */
+    uint32_t unit_bytes[SW_MAX_UNITS];
+    uint64_t last_number;
+    sw_dice dice;
+} twins;
+
+/* Where an operand's lanes are in each twin. `allocated` is NULL in a dropped instruction. */
+typedef struct lanes {
+    uint32_t count, bytes[SW_MAX_LANES];
+    cell *original[SW_MAX_LANES], *allocated[SW_MAX_LANES];
+} lanes;
+
+static const sw_register *register_at(const twins *t, sw_reg reg)
+{
+    return &t->function->target->registers.items[reg];
+}
+
+static lanes locate(twins *t, const sw_operand *operand, sw_reg reg)
+{
+    lanes found = {0};
+    for (uint32_t lane = 0; lane < SW_MAX_LANES; lane++) {
+        if (!(operand->lanes >> lane & 1))
+            continue;
+        uint32_t k = found.count++;
+        if (operand->fixed) {
+            uint32_t unit = register_at(t, operand->id)->unit[lane];
+            found.original[k] = &t->real[unit];
+            found.bytes[k] = t->unit_bytes[unit];
+        } else {
+            const sw_class *cls = sw_class_of(t->function, operand->id);
+            found.original[k] = &t->values[operand->id][lane];
+            found.bytes[k] = cls->size / cls->lane_count;
+        }
+        found.allocated[k] = reg == SW_NONE ? NULL : &t->units[register_at(t, reg)->unit[lane]];
+    }
+    return found;
+}
+
+static lanes locate_operand(twins *t, uint32_t instruction, uint32_t k)
+{
+    uint32_t index = t->function->instructions.items[instruction].first_operand + k;
+    return locate(t, &t->function->operands.items[index],
+                  t->allocation->dropped[instruction] ? SW_NONE : t->allocation->registers[index]);
+}
+
+static cell narrowed(cell contents, uint32_t bytes)
+{
+    return (cell){contents.number, SW_MIN(contents.bytes, bytes)};
+}
+
+/* The same each time that the instruction runs or is repeated, and like no other number. */
+static uint64_t constant_of(uint32_t instruction, uint32_t lane)
+{
+    return ~((uint64_t)instruction * SW_MAX_LANES + lane);
+}
+
+static void run_recompute(twins *t, const sw_edit *edit)
+{
+    const sw_operand *result = sw_operands_of(t->function, edit->from);
+    while (!(result->role & SW_WRITE))
+        result++;
+    lanes to = locate(t, result, edit->to);
+    for (uint32_t k = 0; k < to.count; k++)
+        *to.allocated[k] = (cell){constant_of(edit->from, k), to.bytes[k]};
+}
+
+static cell *edit_end(twins *t, const sw_edit *edit, uint32_t end, bool is_slot, uint32_t lane)
+{
+    return is_slot ? &t->slots[end][edit->lane + lane] : &t->units[register_at(t, end)->unit[lane]];
+}
+
+static void run_transfer(twins *t, const sw_edit *edit)
+{
+    const sw_class *cls = &t->function->target->classes.items[edit->cls];
+    cell carried[SW_MAX_LANES];
+    for (uint32_t k = 0; k < cls->lane_count; k++)
+        carried[k] = *edit_end(t, edit, edit->from, edit->kind == SW_EDIT_RELOAD, k);
+    if (edit->kind == SW_EDIT_MOVE && edit->from == edit->to)
+        return;
+    for (uint32_t k = 0; k < cls->lane_count; k++)
+        *edit_end(t, edit, edit->to, edit->kind == SW_EDIT_SPILL, k) =
+            narrowed(carried[k], cls->size / cls->lane_count);
+}
+
+static void run_edits(twins *t, uint32_t instruction, uint32_t edge)
+{
+    for (uint32_t e = 0; e < t->allocation->edits.count; e++) {
+        const sw_edit *edit = &t->allocation->edits.items[e];
+        if (edit->instruction == instruction && (instruction != SW_NONE || edit->edge == edge))
+            (edit->kind == SW_EDIT_RECOMPUTE ? run_recompute : run_transfer)(t, edit);
+    }
+}
+
+static void abandon_other_lanes(twins *t, const sw_operand *operand)
+{
+    for (uint32_t lane = 0; !operand->fixed && lane < SW_MAX_LANES; lane++)
+        if (operand->undef && operand->role & SW_WRITE && !(operand->lanes >> lane & 1))
+            t->values[operand->id][lane].bytes = 0;
+}
+
+static void run_copy(twins *t, uint32_t instruction)
+{
+    const sw_operand *operands = sw_operands_of(t->function, instruction);
+    lanes to = locate_operand(t, instruction, 0), from = locate_operand(t, instruction, 1);
+    cell original[SW_MAX_LANES] = {{0}}, allocated[SW_MAX_LANES] = {{0}};
+    for (uint32_t k = 0; k < from.count; k++) {
+        uint32_t bytes = SW_MIN(to.bytes[k], from.bytes[k]);
+        original[k] = narrowed(*from.original[k], operands[1].undef ? 0 : bytes);
+        if (from.allocated[k])
+            allocated[k] = narrowed(*from.allocated[k],
+                                    from.allocated[k] == to.allocated[k] ? SW_NONE : bytes);
+    }
+    abandon_other_lanes(t, &operands[0]);
+    for (uint32_t k = 0; k < to.count; k++) {
+        *to.original[k] = original[k];
+        if (to.allocated[k])
+            *to.allocated[k] = allocated[k];
+    }
+}
+
+static bool inputs_agree(twins *t, uint32_t instruction)
+{
+    for (uint32_t o = 0; o < t->function->instructions.items[instruction].operand_count; o++) {
+        if (!sw_reads(&sw_operands_of(t->function, instruction)[o]))
+            continue;
+        lanes input = locate_operand(t, instruction, o);
+        for (uint32_t k = 0; k < input.count; k++) {
+            const cell *wanted = input.original[k], *found = input.allocated[k];
+            if (found && wanted->bytes &&
+                (found->number != wanted->number || found->bytes < wanted->bytes))
+                return false;
+        }
+    }
+    return true;
+}
+
+/* Early results spoil their registers before the reads, and get their numbers with the others. */
+static void spoil_early_results(twins *t, uint32_t instruction)
+{
+    for (uint32_t o = 0; o < t->function->instructions.items[instruction].operand_count; o++) {
+        lanes result = locate_operand(t, instruction, o);
+        for (uint32_t k = 0; k < result.count; k++)
+            if (sw_operands_of(t->function, instruction)[o].role == SW_EARLY_WRITE &&
+                result.allocated[k])
+                result.allocated[k]->bytes = 0;
+    }
+}
+
+static void run_writes(twins *t, uint32_t index)
+{
+    const sw_instruction *instruction = &t->function->instructions.items[index];
+    const sw_operand *operands = sw_operands_of(t->function, index);
+    for (uint32_t o = 0; o < instruction->operand_count; o++)
+        abandon_other_lanes(t, &operands[o]);
+    for (uint32_t o = 0; o < instruction->operand_count; o++) {
+        lanes result = locate_operand(t, index, o);
+        for (uint32_t k = 0; operands[o].role & SW_WRITE && k < result.count; k++) {
+            bool constant = instruction->traits & SW_RECOMPUTABLE;
+            *result.original[k] = (cell){constant ? constant_of(index, k) : ++t->last_number,
+                                         instruction->traits & SW_UNDEFINES ? 0 : result.bytes[k]};
+            if (result.allocated[k])
+                *result.allocated[k] = *result.original[k];
+        }
+    }
+}
+
+static bool run_instruction(twins *t, uint32_t index, bool raises)
+{
+    const sw_instruction *instruction = &t->function->instructions.items[index];
+    run_edits(t, index, SW_NONE);
+    if (instruction->traits & SW_COPY && !raises) {
+        run_copy(t, index);
+        return true;
+    }
+    spoil_early_results(t, index);
+    if (!inputs_agree(t, index))
+        return false;
+    for (uint32_t unit = 0; instruction->clobbers && unit < SW_MAX_UNITS; unit++)
+        if (sw_has_bit(instruction->clobbers->words, unit))
+            t->real[unit].bytes = t->units[unit].bytes = 0;
+    if (!raises)
+        run_writes(t, index);
+    return true;
+}
+
+static void set_from_outside(twins *t, sw_units units)
+{
+    for (uint32_t u = 0; (u = sw_next_bit(units.words, SW_MAX_UNITS, u)) != SW_NONE; u++)
+        t->real[u] = t->units[u] = (cell){++t->last_number, t->unit_bytes[u]};
+}
+
+/* One of the edges that leave at an instruction, or SW_NONE to go on. */
+static uint32_t choose_edge(twins *t, uint32_t instruction)
+{
+    const sw_block *block = sw_block_of(t->function, instruction);
+    uint32_t chosen = SW_NONE, ways = instruction + 1 < block->end;
+    for (uint32_t e = block->first_out; e < block->first_out + block->out_count; e++)
+        if (t->function->edges.items[e].instruction == instruction &&
+            sw_roll(&t->dice, ++ways) == 0)
+            chosen = e;
+    return chosen;
+}
+
+static void measure_units(twins *t)
+{
+    const sw_target *target = t->function->target;
+    for (uint32_t c = 0; c < target->classes.count; c++) {
+        const sw_class *cls = &target->classes.items[c];
+        for (uint32_t u = 0; (u = sw_next_bit(cls->units.words, SW_MAX_UNITS, u)) != SW_NONE; u++)
+            t->unit_bytes[u] = SW_MAX(t->unit_bytes[u], cls->size / cls->lane_count);
+    }
+}
+
+bool runs_alike(sw_arena *arena, const sw_function *function, const sw_allocation *allocation,
+                uint64_t seed)
+{
+    twins t = {.function = function,
+               .allocation = allocation,
+               .values = sw_alloc(arena, function->values.count, sizeof *t.values),
+               .slots = sw_alloc(arena, allocation->slots.count, sizeof *t.slots),
+               .dice = {seed}};
+    measure_units(&t);
+    set_from_outside(&t, function->convention.reserved);
+    for (uint32_t step = 0, i = 0; step < MAX_STEPS; step++) {
+        const sw_block *block = sw_block_of(function, i);
+        if (i == block->first)
+            set_from_outside(&t, sw_units_of_all(function->target, block->arrivals));
+        uint32_t edge = choose_edge(&t, i);
+        if (!run_instruction(&t, i, edge != SW_NONE && function->edges.items[edge].exceptional))
+            return false;
+        if (edge != SW_NONE) {
+            run_edits(&t, SW_NONE, edge);
+            i = function->blocks.items[function->edges.items[edge].to].first;
+        } else if (++i == block->end) {
+            break;
+        }
+    }
+    return true;
+}

@@ -1,0 +1,290 @@
+/* The generator; every allocator on what it makes; and the checker against the interpreter. */
+#include "check.h"
+#include "check_steps.h"
+#include "generator.h"
+#include "interpreter.h"
+#include "replay.h"
+#include "sketch.h"
+#include "targets.h"
+#include "testing.h"
+
+#include <stdlib.h>
+
+enum { PATHS = 4 }; /* on which the interpreter runs an allocation */
+
+static sw_recipe varied_recipe(void)
+{
+    sw_recipe recipe = sw_default_recipe();
+    recipe.vary = true;
+    recipe.knobs[SW_KNOB_SHUFFLE] = 20;
+    recipe.knobs[SW_KNOB_FULL] = 1;
+    return recipe;
+}
+
+/* For NULL, on a random target. */
+static const sw_function *generate(sw_arena *arena, sw_target *target, sw_recipe recipe,
+                                   uint64_t seed)
+{
+    sw_error error;
+    const sw_function *function = sw_generate_function(
+        arena, target ? target : sw_generate_target(arena, seed), &recipe, seed, &error);
+    if (!function)
+        fail_msg("seed %u: %s", (unsigned)seed, error.message);
+    return function;
+}
+
+static sw_methods all_methods(sw_arena *arena)
+{
+    sw_methods methods = {0};
+    sw_error error;
+    assert_true(sw_add_methods(arena, "all", &methods, &error));
+    return methods;
+}
+
+static bool always_runs_alike(sw_arena *arena, const sw_function *function,
+                              const sw_allocation *allocation)
+{
+    for (uint64_t path = 0; path < PATHS; path++)
+        if (!runs_alike(arena, function, allocation, sw_scramble(path)))
+            return false;
+    return true;
+}
+
+static void run_batch(sw_arena *lasting, sw_target *target, sw_recipe recipe, uint32_t regs,
+                      uint32_t count)
+{
+    sw_methods methods = all_methods(lasting);
+    sw_conditions conditions = {regs, sw_default_weights()};
+    sw_arena arena = {0};
+    for (uint64_t seed = 1; seed <= count; seed++) {
+        sw_arena_reset(&arena);
+        const sw_function *function = generate(&arena, target, recipe, seed);
+        sw_status right = sw_is_meant_impossible(function) ? SW_STATUS_IMPOSSIBLE : SW_STATUS_OK;
+        for (uint32_t m = 0; m < methods.count; m++) {
+            sw_outcome outcome = sw_replay(&arena, function, &methods.items[m], &conditions, NULL);
+            const char *name = methods.items[m].label;
+            if (outcome.status != right)
+                fail_msg("%s, %s, %s: %s: %s", function->target->name, function->name, name,
+                         sw_status_names[outcome.status], outcome.reason ? outcome.reason : "");
+            if (right == SW_STATUS_OK &&
+                !runs_alike(&arena, function, outcome.allocation, seed + m))
+                fail_msg("%s, %s, %s: a result changed", function->target->name, function->name,
+                         name);
+        }
+    }
+    sw_arena_free(&arena);
+}
+
+TEST(every_allocator_is_right_on_random_targets)
+{
+    run_batch(arena, NULL, varied_recipe(), 0, 300);
+}
+
+TEST(every_allocator_is_right_on_real_targets)
+{
+    for (const char *const *name = sw_builtin_target_names; *name; name++) {
+        run_batch(arena, sw_builtin_target(arena, *name), varied_recipe(), 0, 10);
+        run_batch(arena, sw_builtin_target(arena, *name), varied_recipe(), 5, 25);
+    }
+}
+
+TEST(exactly_enough_registers_do_and_one_too_few_does_not)
+{
+    sw_recipe recipe = varied_recipe();
+    recipe.knobs[SW_KNOB_INSTRUCTIONS] = 12;
+    recipe.knobs[SW_KNOB_FULL] = 30;
+    recipe.knobs[SW_KNOB_IMPOSSIBLE] = 50;
+    run_batch(arena, NULL, recipe, 0, 60);
+}
+
+static uint32_t most_reads(const sw_function *function)
+{
+    uint32_t most = 0;
+    for (uint32_t i = 0; i < function->instructions.count; i++) {
+        uint32_t reads = 0;
+        for (uint32_t o = 0; o < function->instructions.items[i].operand_count; o++)
+            reads += sw_reads(&sw_operands_of(function, i)[o]);
+        most = SW_MAX(most, reads);
+    }
+    return most;
+}
+
+TEST(the_generator_reaches_the_boundary)
+{
+    sw_recipe recipe = {
+        .knobs = {[SW_KNOB_INSTRUCTIONS] = 20, [SW_KNOB_PRESSURE] = 2, [SW_KNOB_FULL] = 100}};
+    assert_int_equal(most_reads(generate(arena, test_machine(arena, 6), recipe, 1)), 6);
+    recipe.knobs[SW_KNOB_IMPOSSIBLE] = 100;
+    assert_int_equal(most_reads(generate(arena, test_machine(arena, 6), recipe, 1)), 7);
+}
+
+static uint32_t traits_in(const sw_function *function)
+{
+    uint32_t traits = 0;
+    for (uint32_t i = 0; i < function->instructions.count; i++)
+        traits |= function->instructions.items[i].traits;
+    return traits;
+}
+
+TEST(knobs_and_shapes_do_what_they_say)
+{
+    static const struct {
+        sw_knob knob;
+        uint32_t trait;
+    } effects[] = {{SW_KNOB_CALLS, SW_CALL},       {SW_KNOB_CONSTANTS, SW_RECOMPUTABLE},
+                   {SW_KNOB_UNDEF, SW_UNDEFINES},  {SW_KNOB_EXCLUSIVE, SW_EXCLUSIVE},
+                   {SW_KNOB_LOOPS, SW_LEAVES},     {SW_KNOB_BRANCHES, SW_LEAVES},
+                   {SW_KNOB_EXCEPTIONS, SW_LEAVES}};
+    sw_target *target = test_machine(arena, 6);
+    for (size_t e = 0; e < SW_COUNT(effects); e++) {
+        sw_recipe recipe = {.knobs = {[SW_KNOB_INSTRUCTIONS] = 200, [SW_KNOB_PRESSURE] = 4}};
+        assert_false(traits_in(generate(arena, target, recipe, 1)) & effects[e].trait);
+        recipe.knobs[effects[e].knob] = 30;
+        assert_true(traits_in(generate(arena, target, recipe, 1)) & effects[e].trait);
+    }
+    sw_recipe recipe = sw_default_recipe();
+    recipe.knobs[SW_KNOB_INSTRUCTIONS] = 2000;
+    for (recipe.shape = SW_SHAPE_BLOCK; recipe.shape < SW_SHAPE_COUNT; recipe.shape++) {
+        const sw_function *function = generate(arena, target, recipe, 1);
+        assert_in_range(function->instructions.count, 2000, 2100);
+        assert_true(recipe.shape == SW_SHAPE_BLOCKS ? function->blocks.count > 400
+                                                    : function->blocks.count == 1);
+        assert_int_equal((traits_in(function) & SW_CALL) != 0, recipe.shape == SW_SHAPE_CALLS);
+    }
+}
+
+/* Checking the checker. */
+
+static sw_reg any_of(sw_dice *dice, sw_regs regs)
+{
+    return regs.items[sw_roll(dice, regs.count)];
+}
+
+static void corrupt_instruction(sw_dice *dice, const sw_problem *problem, sw_allocation *allocation)
+{
+    const sw_function *function = problem->function;
+    uint32_t index = sw_roll(dice, function->instructions.count);
+    const sw_instruction *instruction = &function->instructions.items[index];
+    bool was_dropped = allocation->dropped[index];
+    allocation->dropped[index] =
+        !was_dropped && instruction->traits & (SW_COPY | SW_RECOMPUTABLE) && sw_chance(dice, 50);
+    uint32_t victim = sw_roll(dice, instruction->operand_count);
+    for (uint32_t o = 0; o < instruction->operand_count; o++) {
+        const sw_operand *operand = &sw_operands_of(function, index)[o];
+        if (was_dropped || o == victim)
+            allocation->registers[instruction->first_operand + o] =
+                operand->fixed ? operand->id : any_of(dice, sw_choices(problem, operand->id));
+    }
+}
+
+static void corrupt_edit(sw_dice *dice, const sw_target *target, sw_allocation *allocation)
+{
+    sw_edit *edits = allocation->edits.items, *last = &edits[allocation->edits.count - 1];
+    sw_edit *edit = &edits[sw_roll(dice, allocation->edits.count)], original = *edit;
+    sw_regs regs = target->classes.items[edit->cls].regs;
+    uint32_t slot = sw_roll(dice, allocation->slots.count);
+    switch (sw_roll(dice, 7)) {
+    case 0:
+        for (allocation->edits.count--; edit < last; edit++)
+            edit[0] = edit[1];
+        break;
+    case 1:
+        edit->to = edit->kind == SW_EDIT_SPILL ? slot : any_of(dice, regs);
+        break;
+    case 2:
+        edit->from = edit->kind == SW_EDIT_RELOAD ? slot : any_of(dice, regs);
+        break;
+    case 3:
+        edit->cls = sw_roll(dice, target->classes.count);
+        break;
+    case 4:
+        edit->lane ^= 1;
+        break;
+    case 5:
+        edit->instruction += edit->instruction == SW_NONE ? 0 : 2 * sw_roll(dice, 2) - 1;
+        break;
+    default: /* out of turn */
+        edit[0] = edit[edit < last];
+        edit[edit < last] = original;
+    }
+}
+
+static sw_allocation corrupted(sw_arena *arena, sw_dice *dice, const sw_outcome *outcome)
+{
+    const sw_function *function = outcome->problem->function;
+    sw_allocation copy = *outcome->allocation;
+    copy.registers = sw_copy(arena, copy.registers, function->operands.count, sizeof(sw_reg));
+    copy.dropped = sw_copy(arena, copy.dropped, function->instructions.count, sizeof(bool));
+    copy.edits.items = sw_copy(arena, copy.edits.items, copy.edits.count, sizeof(sw_edit));
+    for (uint32_t faults = 1 + sw_chance(dice, 25); faults > 0; faults--) {
+        if (copy.edits.count && sw_chance(dice, 50))
+            corrupt_edit(dice, function->target, &copy);
+        else
+            corrupt_instruction(dice, outcome->problem, &copy);
+    }
+    return copy;
+}
+
+typedef struct tally {
+    uint32_t accepted, harmful, doubted; /* doubted: rejected, but harmless on the paths tried */
+} tally;
+
+static void judge(sw_arena *arena, const sw_problem *problem, const sw_allocation *allocation,
+                  tally *counts)
+{
+    sw_error error;
+    const sw_function *function = problem->function;
+    if (!sw_check_form(arena, function, problem->usable, allocation, &error))
+        return;
+    bool harmless = always_runs_alike(arena, function, allocation);
+    if (!sw_check(arena, function, problem->usable, allocation, &error))
+        ++*(harmless ? &counts->doubted : &counts->harmful);
+    else if (harmless)
+        counts->accepted++;
+    else
+        fail_msg("%s: an allocation that changes a result was accepted", function->name);
+}
+
+/* $SPILLWAY_CORRUPTED_FUNCTIONS makes it a longer trial. */
+TEST(no_corruption_that_changes_a_result_is_accepted)
+{
+    enum { CORRUPTIONS = 25 };
+    const char *wanted = getenv("SPILLWAY_CORRUPTED_FUNCTIONS");
+    uint64_t count = wanted ? strtoull(wanted, NULL, 10) : 400;
+    sw_method methods[2];
+    sw_error error;
+    assert_true(sw_find_method(arena, "linear", &methods[0], &error));
+    assert_true(sw_find_method(arena, "irc", &methods[1], &error));
+    sw_conditions conditions = sw_default_conditions();
+    sw_arena work = {0};
+    tally counts = {0};
+    for (uint64_t seed = 1; seed <= count; seed++) {
+        sw_arena_reset(&work);
+        sw_dice dice = {seed};
+        const sw_function *function = generate(&work, NULL, varied_recipe(), seed);
+        sw_outcome outcome = sw_replay(&work, function, &methods[seed % 2], &conditions, NULL);
+        for (uint32_t c = 0; outcome.allocation && c < CORRUPTIONS; c++) {
+            sw_allocation allocation = corrupted(&work, &dice, &outcome);
+            judge(&work, outcome.problem, &allocation, &counts);
+        }
+    }
+    sw_arena_free(&work);
+    print_message(
+        "%u accepted and harmless, %u rejected and harmful, %u rejected on other grounds\n",
+        counts.accepted, counts.harmful, counts.doubted);
+    assert_true(counts.accepted > count && counts.harmful > count);
+    assert_true(counts.doubted < counts.harmful / 2);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        ARENA_TEST(every_allocator_is_right_on_random_targets),
+        ARENA_TEST(every_allocator_is_right_on_real_targets),
+        ARENA_TEST(exactly_enough_registers_do_and_one_too_few_does_not),
+        ARENA_TEST(the_generator_reaches_the_boundary),
+        ARENA_TEST(knobs_and_shapes_do_what_they_say),
+        ARENA_TEST(no_corruption_that_changes_a_result_is_accepted),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
