@@ -18,6 +18,7 @@
 #include "nearest.h"
 #include "output_file.h"
 #include "runner.h"
+#include "statistics.h"
 #include "table.h"
 
 #include <argp.h>
@@ -27,6 +28,9 @@ enum {
     SW_EXIT_WRONG, /* an allocation was wrong or failed */
     SW_EXIT_USAGE, /* bad input or usage */
 };
+
+/* One allocator of each family. */
+#define SW_USUAL_ALLOCATORS "linear,irc,pbqp,split"
 
 /* One run of a command. */
 typedef struct sw_cli {
@@ -123,6 +127,12 @@ void sw_add_job(sw_cli *cli, sw_plan *plan, const sw_method *method, sw_conditio
 typedef void sw_row_taker(void *context, const sw_row *rows, uint32_t count);
 int sw_run_plan(sw_cli *cli, const sw_plan *plan, sw_row_taker *take_rows, void *context,
                 bool *complete);
+
+/* Joins the results that the operands name, and keeps the rows that -a, -f and --target choose and
+ * those of the reference `against`, which may be NULL. Fails if none is left. */
+bool sw_load_operands(sw_cli *cli, const char *against, sw_results *results, sw_error *error);
+/* The same, and sums them up. */
+bool sw_summarize_operands(sw_cli *cli, sw_summary *summary, sw_results *results, sw_error *error);
 
 /* The running program's own path. */
 const char *sw_program_path(sw_arena *arena);

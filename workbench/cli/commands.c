@@ -15,6 +15,9 @@ extern const sw_command sw_command_cc, sw_command_measure;
 /* Looking */
 extern const sw_command sw_command_explain, sw_command_graph, sw_command_solve;
 
+/* Results */
+extern const sw_command sw_command_sweep, sw_command_plot, sw_command_report, sw_command_diff;
+
 /* Testing allocators */
 extern const sw_command sw_command_generate, sw_command_reduce;
 
@@ -37,6 +40,12 @@ const sw_command *const sw_commands[] = {
     &sw_command_explain,
     &sw_command_graph,
     &sw_command_solve,
+
+    /* Results */
+    &sw_command_sweep,
+    &sw_command_plot,
+    &sw_command_report,
+    &sw_command_diff,
 
     /* Testing allocators */
     &sw_command_generate,

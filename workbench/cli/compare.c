@@ -1,7 +1,6 @@
 /* spillway compare: allocators side by side, from corpora or from earlier results. */
 #include "cli.h"
 
-#include "allocators.h"
 #include "comparison.h"
 
 #include <string.h>
@@ -63,18 +62,6 @@ static int print_table(sw_cli *cli, const sw_comparing *comparing, int status)
 
 /* From corpora */
 
-/* One allocator of each family. */
-static bool add_usual_methods(sw_cli *cli, sw_error *error)
-{
-    static const char *const usual[] = {"linear", "irc", "pbqp", "split"};
-    for (size_t u = 0; u < SW_COUNT(usual); u++)
-        for (const sw_allocator *const *allocator = sw_builtin_allocators; *allocator; allocator++)
-            if (strcmp((*allocator)->name, usual[u]) == 0 &&
-                !sw_add_methods(cli->arena, usual[u], &cli->methods, error))
-                return false;
-    return true;
-}
-
 /* The reference joins the comparison if -a left it out. Plain "irc" may stand for "irc:k=v". */
 static const sw_method *find_reference(sw_cli *cli, const char *against, sw_error *error)
 {
@@ -98,7 +85,9 @@ static const sw_method *find_reference(sw_cli *cli, const char *against, sw_erro
 
 static bool make_plan(sw_cli *cli, sw_summary *summary, sw_plan *plan, sw_error *error)
 {
-    if (!sw_start_plan(cli, plan, error) || (!cli->methods.count && !add_usual_methods(cli, error)))
+    if (!sw_start_plan(cli, plan, error) ||
+        (!cli->methods.count &&
+         !sw_add_methods(cli->arena, SW_USUAL_ALLOCATORS, &cli->methods, error)))
         return false;
     bool names_baselines = false;
     for (uint32_t m = 0; m < cli->methods.count; m++)
@@ -158,36 +147,6 @@ static int compare_corpora(sw_cli *cli, sw_comparing *comparing)
 
 /* From results */
 
-static bool is_selected(const sw_cli *cli, const sw_row *row, const char *against)
-{
-    bool named = !cli->methods.count || row->status == SW_STATUS_RECORDED ||
-                 (against && sw_has_label(row, against));
-    for (uint32_t m = 0; m < cli->methods.count; m++)
-        named |= sw_has_label(row, cli->methods.items[m].label);
-    return named && (!cli->function || strcmp(cli->function, row->function) == 0) &&
-           (!cli->target_name || strcmp(cli->target_name, row->target) == 0);
-}
-
-static bool load_selected(sw_cli *cli, const char *against, sw_results *results, sw_error *error)
-{
-    if (cli->conditions.regs || cli->pre || cli->shard || cli->resume ||
-        *sw_weights_text(cli->arena, &cli->conditions.weights))
-        return sw_fail(error, "--regs, --weights, --pre, --shard and --resume need a corpus, and "
-                              "these are results");
-    if (!cli->operands.count)
-        return sw_fail(error, "name the results files, or - for standard input");
-    if (!sw_load_results(cli->arena, cli->operands.items, cli->operands.count, results, error))
-        return false;
-    sw_rows rows = {results->rows.items, 0, 0};
-    for (uint32_t r = 0; r < results->rows.count; r++)
-        if (is_selected(cli, &results->rows.items[r], against))
-            rows.items[rows.count++] = results->rows.items[r];
-    if (!rows.count)
-        return sw_fail(error, results->rows.count ? "no row of the results is among those chosen"
-                                                  : "the results have no rows");
-    return sw_join_rows(cli->arena, rows, 0, results, error);
-}
-
 static bool save_results(const char *path, const sw_results *results, sw_error *error)
 {
     sw_output_file file;
@@ -202,7 +161,7 @@ static int compare_results(sw_cli *cli, sw_comparing *comparing)
 {
     sw_results results = {0};
     sw_error error;
-    if (!load_selected(cli, comparing->summary.against, &results, &error) ||
+    if (!sw_load_operands(cli, comparing->summary.against, &results, &error) ||
         (cli->output && !save_results(cli->output, &results, &error)))
         return sw_report_error(cli, &error);
     for (uint32_t f = 0; f < results.function_count; f++)
@@ -224,7 +183,7 @@ static int compare(sw_cli *cli)
             "Allocate every function with several allocators, check each allocation, and compare "
             "them with each other and with the recorded baselines.\v"
             "With no corpus, it takes the bundled ones. -a takes a list with commas, or `all`; "
-            "the default is linear,irc,pbqp,split. -o keeps a row for each function and "
+            "the default is " SW_USUAL_ALLOCATORS ". -o keeps a row for each function and "
             "allocator, as JSON Lines. Given such results in place of a corpus, it joins them and "
             "prints their table again."};
     sw_comparing comparing = {.summary = {.arena = cli->arena}};

@@ -161,12 +161,9 @@ static const char *counted(sw_arena *arena, uint64_t count, const char *noun)
                      count == 1 ? "" : "s");
 }
 
-static const char *group_name(sw_arena *arena, const sw_summary *summary, const sw_group *group)
+const char *sw_conditions_name(sw_arena *arena, const sw_row *row)
 {
-    const sw_row *row = &group->reference;
     const char *name = *row->target ? row->target : "unknown target";
-    if (summary->by_corpus)
-        name = sw_format(arena, "%s, %s", row->corpus, name);
     if (row->regs)
         name = sw_format(arena, "%s, %s", name, counted(arena, row->regs, "register"));
     if (*row->weights)
@@ -174,9 +171,15 @@ static const char *group_name(sw_arena *arena, const sw_summary *summary, const 
     return row->pre ? sw_format(arena, "%s, after --pre", name) : name;
 }
 
+const char *sw_group_name(sw_arena *arena, const sw_summary *summary, const sw_group *group)
+{
+    const char *name = sw_conditions_name(arena, &group->reference);
+    return summary->by_corpus ? sw_format(arena, "%s, %s", group->reference.corpus, name) : name;
+}
+
 const char *sw_group_title(sw_arena *arena, const sw_summary *summary, const sw_group *group)
 {
-    return sw_format(arena, "%s: %s, %s; %s spills in %s", group_name(arena, summary, group),
+    return sw_format(arena, "%s: %s, %s; %s spills in %s", sw_group_name(arena, summary, group),
                      counted(arena, group->functions, "function"),
                      counted(arena, group->instructions, "instruction"),
                      sw_method_label(arena, group->reference.allocator, group->reference.options),
@@ -207,7 +210,7 @@ static void add_remarks(sw_table *table, const char *name, const sw_group *group
 static void add_group(sw_table *table, const sw_summary *summary, const sw_group *group)
 {
     sw_arena *arena = table->arena;
-    const char *name = group_name(arena, summary, group);
+    const char *name = sw_group_name(arena, summary, group);
     sw_add_section(table, sw_group_title(arena, summary, group));
     for (uint32_t s = 0; s < group->standings.count; s++) {
         add_standing(table, group, group->standings.items[s]);

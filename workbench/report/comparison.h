@@ -7,6 +7,9 @@
 
 /* A section for each group, and a row for each allocator in it. */
 sw_table *sw_comparison_table(sw_arena *arena, const sw_summary *summary);
+/* "arm32, 8 registers" */
+const char *sw_conditions_name(sw_arena *arena, const sw_row *row);
+const char *sw_group_name(sw_arena *arena, const sw_summary *summary, const sw_group *group);
 /* "arm32, 8 registers: 388 functions, 73,674 instructions; llvm-greedy spills in 61" */
 const char *sw_group_title(sw_arena *arena, const sw_summary *summary, const sw_group *group);
 

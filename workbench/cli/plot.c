@@ -1,0 +1,106 @@
+/* spillway plot: one figure of results. */
+#include "figures.h"
+
+enum { KEY_KIND = 256, KEY_AGAINST, KEY_MEASURE, KEY_KEEP };
+enum { TOTALS, RATIOS, SCATTER, TRADEOFF, SCALING, SWEEP, UNCHOSEN };
+
+typedef struct sw_plotting {
+    uint32_t kind;
+    sw_measure measure;
+    bool keep;
+    sw_summary summary;
+} sw_plotting;
+
+static const struct argp_option options[] = {
+    {"kind", KEY_KIND, "KIND", 0, "totals, ratios, scatter, tradeoff, scaling or sweep; see below",
+     0},
+    {"against", KEY_AGAINST, "NAME", 0, "The reference, as in `compare`", 0},
+    {"measure", KEY_MEASURE, "NAME", 0, "What a sweep shows (default: spills)", 0},
+    {"keep", KEY_KEEP, NULL, 0, "Also write gnuplot's script and data, as .gp and .dat", 0},
+    {0},
+};
+
+static error_t parse_option(int key, char *argument, struct argp_state *state)
+{
+    static const char *const kinds[] = {"totals",   "ratios",  "scatter",
+                                        "tradeoff", "scaling", "sweep"};
+    sw_plotting *plotting = state->input;
+    if (key == KEY_KIND)
+        plotting->kind = sw_choice_argument(state, "--kind", argument, kinds, SW_COUNT(kinds));
+    else if (key == KEY_AGAINST)
+        plotting->summary.against = argument;
+    else if (key == KEY_MEASURE)
+        plotting->measure =
+            sw_choice_argument(state, "--measure", argument, sw_measure_names, SW_MEASURE_COUNT);
+    else if (key == KEY_KEEP)
+        plotting->keep = true;
+    else
+        return ARGP_ERR_UNKNOWN;
+    return 0;
+}
+
+/* The first that -a names, or else the last of the results. */
+static const char *scattered_label(const sw_cli *cli, const sw_summary *summary)
+{
+    const sw_group *group = summary->groups.items;
+    return cli->methods.count ? cli->methods.items[0].label
+                              : group->standings.items[group->standings.count - 1]->label;
+}
+
+static const sw_figure *make_figure(sw_cli *cli, const sw_plotting *plotting,
+                                    const sw_results *results, sw_error *error)
+{
+    const sw_summary *summary = &plotting->summary;
+    const char *swept = sw_swept_setting(cli->arena, summary);
+    switch (plotting->kind != UNCHOSEN ? plotting->kind : swept ? SWEEP : TOTALS) {
+    case TOTALS:
+        return sw_plot_totals(cli->arena, summary);
+    case RATIOS:
+        return sw_plot_ratios(cli->arena, summary, results);
+    case SCATTER:
+        return sw_plot_scatter(cli->arena, summary, results, scattered_label(cli, summary));
+    case TRADEOFF:
+        return sw_plot_tradeoff(cli->arena, summary);
+    case SCALING:
+        return sw_plot_scaling(cli->arena, summary, results);
+    default:
+        sw_fail(
+            error,
+            "neither --regs nor an option varies in these results; `spillway sweep` makes such");
+        return swept ? sw_plot_sweep(cli->arena, summary, swept, plotting->measure) : NULL;
+    }
+}
+
+static int plot(sw_cli *cli)
+{
+    static const struct argp argp = {
+        .options = options,
+        .parser = parse_option,
+        .args_doc = "RESULTS... -o FILE",
+        .doc = "Plot the results that `compare -o` or `sweep -o` kept. The file's ending picks "
+               "SVG, PNG or PDF.\v"
+               "  totals     spills, reloads, moves and bytes (the default)\n"
+               "  ratios     each function's cost ratio, sorted\n"
+               "  scatter    each function's cost: -a A against the reference, or -a A,B\n"
+               "  tradeoff   cost ratio against time\n"
+               "  scaling    time against function size\n"
+               "  sweep      a measure against what was swept (the default for a sweep)\n\n"
+               "-a and --target choose among the results."};
+    sw_plotting plotting = {.kind = UNCHOSEN, .summary = {.arena = cli->arena}};
+    sw_parse_options(cli, &argp, SW_TAKES_ALLOCATORS | SW_TAKES_TARGET | SW_TAKES_OUTPUT,
+                     &plotting);
+    if (!cli->output)
+        return sw_complain(cli, "name the picture with -o, as in -o plot.svg");
+    if (plotting.kind == SCATTER && cli->methods.count == 2 && !plotting.summary.against)
+        plotting.summary.against = cli->methods.items[1].label;
+    sw_results results;
+    sw_error error;
+    if (!sw_check_picture_path(cli->output, &error) ||
+        !sw_summarize_operands(cli, &plotting.summary, &results, &error))
+        return sw_report_error(cli, &error);
+    const sw_figure *figure = make_figure(cli, &plotting, &results, &error);
+    return figure ? sw_save_figure(cli, figure, cli->output, plotting.keep)
+                  : sw_report_error(cli, &error);
+}
+
+const sw_command sw_command_plot = {"plot", "plot results", plot};
