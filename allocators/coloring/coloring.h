@@ -60,7 +60,7 @@ typedef enum sw_merge_rule {
      "spill the least cost over: degree, its square, degree times length, or nothing"},            \
     {"coalesce", coalesce, "none|briggs|george|both|aggressive", "the test that a merge must pass"},\
     {"bias", bias, "on|off", "choose the colour that saves most copies and saved registers"},      \
-    SW_ROUND_OPTIONS
+    SW_ROUND_OPTIONS("8")
 // clang-format on
 
 typedef SW_ARRAY(uint32_t) sw_node_list;

@@ -2,6 +2,8 @@
  * get, one is left for it. When none is easy, the web that is cheapest to spill goes instead. */
 #include "coloring.h"
 
+#include <math.h>
+
 double sw_spill_key(const sw_coloring *coloring, const sw_web *web)
 {
     double degree = SW_MAX(web->degree, 1);
@@ -74,10 +76,14 @@ bool sw_simplify_one(sw_coloring *coloring)
         const sw_web *web = &coloring->webs[index];
         if (web->state != SW_WEB_SIMPLIFY)
             continue;
-        SW_DECIDE(coloring->problem, sw_web_step(coloring, SW_NOTED, "simplify", index),
-                  "its neighbours can take at most %u of its %u registers, so one will be left "
-                  "whatever they get: it waits on the stack",
-                  web->degree, web->color_count);
+        if (web->degree == 0)
+            SW_DECIDE(coloring->problem, sw_web_step(coloring, SW_NOTED, "simplify", index),
+                      "it has no neighbours left, so it waits on the stack");
+        else
+            SW_DECIDE(coloring->problem, sw_web_step(coloring, SW_NOTED, "simplify", index),
+                      "its neighbours can take at most %u of its %u registers, so one will be left "
+                      "whatever they get: it waits on the stack",
+                      web->degree, web->color_count);
         push(coloring, index);
         sw_leave_graph(coloring, index);
         return true;
@@ -126,7 +132,7 @@ bool sw_remove_hard_one(sw_coloring *coloring, bool optimistic)
     if (index == SW_NONE)
         return false;
     const sw_web *web = &coloring->webs[index];
-    optimistic |= __builtin_isinf(web->spill_cost); /* spilling it would gain nothing */
+    optimistic |= isinf(web->spill_cost) != 0; /* spilling it would gain nothing */
     SW_DECIDE(coloring->problem,
               sw_web_step(coloring, optimistic ? SW_NOTED : SW_SPILLED,
                           optimistic ? "potential spill" : NULL, index),

@@ -135,7 +135,8 @@ sw_coloring *sw_start_coloring(const sw_problem *problem, sw_arena *arena,
     for (size_t i = 0; i < SW_COUNT(coloring->near); i++)
         SW_RESERVE(arena, coloring->near[i], graph->node_count);
     SW_DECIDE(problem, sw_step("build", SW_NONE),
-              "the graph has %u interferences, and %u copies that coalescing might remove",
+              "the graph has an edge for each interference (%u), and knows the copies (%u) that "
+              "coalescing might remove",
               graph->edge_count, graph->copy_count);
     make_webs(coloring, most_colors);
     list_copies(coloring);

@@ -1,6 +1,8 @@
 /* The PBQP solvers' steps, told in terms of values and registers. */
 #include "pbqp.h"
 
+#include <math.h>
+
 static const sw_node *node_at(const sw_pbqp_narrator *narrator, uint32_t node)
 {
     return &narrator->graph->nodes[node];
@@ -19,8 +21,13 @@ static bool is_value(const sw_pbqp_narrator *narrator, uint32_t node)
 
 static void show_costs(const sw_pbqp_narrator *narrator, uint32_t node, const double *costs)
 {
-    if (is_value(narrator, node))
-        SW_COSTS(narrator->problem, node, registers_of(narrator, node), costs);
+    if (!is_value(narrator, node))
+        return;
+    sw_regs regs = registers_of(narrator, node);
+    double *shown = sw_copy(narrator->problem->arena, costs, regs.count + 1, sizeof *costs);
+    if (isinf(node_at(narrator, node)->spill_cost)) /* the solver has a finite stand-in */
+        shown[regs.count] = INFINITY;
+    SW_COSTS(narrator->problem, node, regs, shown);
 }
 
 static void show_list(const sw_pbqp_narrator *narrator, uint32_t node, const char *list)
@@ -32,8 +39,8 @@ static void show_list(const sw_pbqp_narrator *narrator, uint32_t node, const cha
 void sw_narrate_instance(const sw_pbqp_narrator *narrator, const sw_pbqp *instance)
 {
     SW_DECIDE(narrator->problem, sw_step("build", SW_NONE),
-              "each value gets a cost for each register and one for memory; %u interferences "
-              "forbid overlapping registers, and %u copies reward equal ones",
+              "each value gets a cost for each register and one for memory; interferences (%u) "
+              "forbid overlapping registers, and copies (%u) reward equal ones",
               narrator->graph->edge_count, narrator->graph->copy_count);
     for (uint32_t n = 0; n < instance->node_count; n++) {
         show_costs(narrator, n, instance->nodes[n].costs);
@@ -107,17 +114,24 @@ static void tell_choice(const sw_pbqp_narrator *narrator, const sw_pbqp_step *st
 {
     uint32_t memory = registers_of(narrator, step->node).count, free_count = 0;
     for (uint32_t option = 0; option < memory; option++)
-        free_count += !__builtin_isinf(step->costs[option]);
+        free_count += !isinf(step->costs[option]);
     sw_decision decision = about_choice(narrator, "select", step->node, step->option);
+    sw_arena *arena = narrator->problem->arena;
+    const char *in_memory =
+        isinf(node_at(narrator, step->node)->spill_cost)
+            ? "memory is no way out, as it would need a register here all the same"
+            : sw_format(arena, "memory costs %.3g", step->costs[memory]);
     if (step->option < memory)
-        SW_DECIDE(narrator->problem, decision,
-                  "given the choices so far, this is the best of the %u registers left, and costs "
-                  "%.3g, where memory costs %.3g",
-                  free_count, step->costs[step->option], step->costs[memory]);
+        SW_DECIDE(
+            narrator->problem, decision, "given the choices so far, this is %s, and costs %.3g; %s",
+            free_count == 1 ? "the only register left"
+                            : sw_format(arena, "the best of the %u registers left", free_count),
+            step->costs[step->option], in_memory);
     else
-        SW_DECIDE(narrator->problem, decision, "memory costs %.3g, and %s", step->costs[memory],
+        SW_DECIDE(narrator->problem, decision, "%s; %s",
                   free_count ? "each register that is left costs it or its neighbours more"
-                             : "no register is left");
+                             : "no register is left",
+                  in_memory);
     show_costs(narrator, step->node, step->costs);
     show_list(narrator, step->node, step->option < memory ? NULL : "spilled");
 }

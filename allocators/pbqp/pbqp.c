@@ -58,11 +58,12 @@ static bool allocate_exactly(const sw_problem *problem, sw_answer *answer)
     return true;
 }
 
-static const sw_option options[] = {SW_ROUND_OPTIONS, {0}};
+/* Further rounds take a quarter more time, and change the cost by less than one per cent. */
+static const sw_option options[] = {SW_ROUND_OPTIONS("2"), {0}};
 
 static const sw_option exact_options[] = {
     {"budget", "2000000", NULL, "options, edges and matrix entries to look at in each round"},
-    SW_ROUND_OPTIONS,
+    SW_ROUND_OPTIONS("2"),
     {0}};
 
 const sw_allocator sw_allocator_pbqp = {SW_PLUGIN_VERSION, "pbqp",

@@ -17,7 +17,7 @@ enum {
     MOST_HELD = 8 * 1000000, /* work on the instances that are open at once, and so their memory */
     LONGEST_WALK = 24,
     LEAST_PIECES = 200,
-    MOST_FOR_PIECE = 200000,
+    MOST_FOR_PIECE = 100000,
 };
 
 typedef struct search {
@@ -293,7 +293,7 @@ static void polish(search *state, const sw_pbqp *instance, uint32_t *best, doubl
     double cost = sw_pbqp_cost(instance, best), least = cost;
     double share = SW_MIN(budget / LEAST_PIECES, MOST_FOR_PIECE);
     for (uint32_t size = 0; budget > 0; size = (size + 1) % LONGEST_WALK) {
-        bool upset = ++stalled > 2 * instance->node_count;
+        bool upset = ++stalled > instance->node_count;
         sw_arena_reset(&arena);
         sw_pbqp piece = neighborhood(&arena, instance, choices, 2 + size, upset, seed);
         state->budget = share;

@@ -79,10 +79,11 @@ static void report_round(const sw_problem *problem, const sw_interference *graph
                          uint32_t newly_spilled, const bool *spilled)
 {
     uint32_t value_count = problem->function->values.count;
-    SW_DECIDE(problem, sw_about(SW_RESTARTED, SW_NONE),
-              "round %u: the last one spilled %u more, and a spilled value still needs a register "
-              "wherever it is used, so the graph is rebuilt with %u short temporaries",
-              round, newly_spilled, graph->node_count - value_count);
+    SW_DECIDE(
+        problem, sw_about(SW_RESTARTED, SW_NONE),
+        "round %u: the last one spilled %u more, and a spilled value still needs a register "
+        "wherever it is used, so the graph is rebuilt with a short temporary at each use (%u)",
+        round, newly_spilled, graph->node_count - value_count);
     for (sw_value value = 0; problem->trace && value < value_count; value++) {
         if (spilled[value]) {
             SW_DECIDE(problem, sw_about(SW_SPILLED, value), "it was spilled in an earlier round");

@@ -94,13 +94,14 @@ typedef void sw_colorer(const sw_problem *problem, sw_arena *arena, const sw_int
                         uint32_t *colors, void *context);
 
 /* The outer loop of a graph allocator: colours, replaces the spilled values by temporaries, and
- * starts again until nothing more is spilled. List SW_ROUND_OPTIONS among the allocator's own. */
+ * starts again until nothing more is spilled. List SW_ROUND_OPTIONS("8") among the allocator's own.
+ */
 bool sw_color_in_rounds(const sw_problem *problem, sw_answer *answer, sw_colorer *color,
                         void *context);
 
 // clang-format off
-#define SW_ROUND_OPTIONS                                                                           \
-    {"rounds", "8", NULL, "colour at most this often; the rewriter fits what is spilled last"},    \
+#define SW_ROUND_OPTIONS(rounds)                                                                   \
+    {"rounds", rounds, NULL, "colour at most this often; the rewriter fits what is spilled last"}, \
     {"release", "on", "on|off", "spill what is worth less than saving its callee-saved register"}
 // clang-format on
 
