@@ -92,8 +92,9 @@ static bool make_plan(sw_cli *cli, sw_summary *summary, sw_plan *plan, sw_error 
     bool names_baselines = false;
     for (uint32_t m = 0; m < cli->methods.count; m++)
         names_baselines |= !cli->methods.items[m].allocator;
-    const sw_method *reference = NULL;
-    if (summary->against && !(reference = find_reference(cli, summary->against, error)))
+    const sw_method *reference =
+        summary->against ? find_reference(cli, summary->against, error) : NULL;
+    if (summary->against && !reference)
         return false;
     summary->against = reference ? reference->label : NULL;
 

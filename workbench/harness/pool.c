@@ -304,7 +304,7 @@ static void attend(const sw_pool *pool, sw_worker *worker, bool has_spoken, doub
     worker->waiting += elapsed;
     if (has_spoken && !listen_to(pool, worker)) {
         bury(pool, worker, 0);
-    } else if (worker->parsed) {
+    } else if (worker->first && worker->parsed) {
         double timeout = pool->plan->jobs.items[worker->first->next_job].timeout;
         if (timeout > 0 && worker->waiting > timeout)
             bury(pool, worker, timeout);

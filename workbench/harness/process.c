@@ -39,8 +39,6 @@ static _Noreturn void become_worker(const sw_plan *plan, const uint32_t *timeout
     if (nothing < 0 || dup2(nothing, STDIN_FILENO) < 0 || dup2(STDERR_FILENO, STDOUT_FILENO) < 0)
         _exit(1);
     sw_serve_requests(plan, timeouts, socket);
-    fflush(stdout);
-    _exit(0);
 }
 
 bool sw_start_worker(sw_process *process, const sw_plan *plan, const uint32_t *timeouts,

@@ -185,7 +185,7 @@ bool sw_find_method(sw_arena *arena, const char *text, sw_method *method, sw_err
 {
     text = trimmed(arena, text, strlen(text));
     size_t length = name_length(text);
-    *method = (sw_method){.name = trimmed(arena, text, length), .options = ""};
+    *method = (sw_method){.name = trimmed(arena, text, length), .options = "", .label = text};
     if (sw_is_plugin(method->name) ? !load_plugin(arena, method, error)
                                    : !find_by_name(method, error))
         return false;

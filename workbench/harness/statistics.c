@@ -8,6 +8,7 @@
 
 #include "nearest.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -182,6 +183,7 @@ static void add_row(sw_standing *standing, const sw_row *row, const sw_row *refe
 static void add_rows(sw_summary *summary, const sw_row *rows, uint32_t count,
                      const sw_row *reference)
 {
+    assert(reference);
     sw_group *group = group_of(summary, reference);
     sw_draw draw;
     sw_draw_resamples(&draw, group->functions++);

@@ -16,10 +16,10 @@ struct sw_shared_header {
 
 static void *resize(void *memory, size_t size)
 {
-    memory = realloc(memory, size);
-    if (!memory)
+    void *moved = realloc(memory, size);
+    if (!moved)
         abort();
-    return memory;
+    return moved;
 }
 
 const char *sw_task_text(sw_task *task, const char *text)

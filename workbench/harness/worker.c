@@ -118,7 +118,7 @@ static void serve(sw_server *server, const sw_record *record, uint32_t first_job
     }
 }
 
-void sw_serve_requests(const sw_plan *plan, const uint32_t *timeouts, int socket)
+_Noreturn void sw_serve_requests(const sw_plan *plan, const uint32_t *timeouts, int socket)
 {
     sw_server server = {.plan = plan,
                         .timeouts = timeouts,
@@ -138,4 +138,6 @@ void sw_serve_requests(const sw_plan *plan, const uint32_t *timeouts, int socket
         if (first == j)
             sw_close_method(plan->jobs.items[j].method);
     }
+    fflush(stdout);
+    _exit(0); /* the handlers that exit would run are the runner's */
 }

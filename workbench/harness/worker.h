@@ -31,8 +31,8 @@ typedef struct sw_reply {
     uint32_t text_length;
 } sw_reply;
 
-/* `timeouts` says how many each job has had in a row. Answers requests until the socket is closed.
- * The process must then exit, which frees the rest. */
-void sw_serve_requests(const sw_plan *plan, const uint32_t *timeouts, int socket);
+/* Answers requests until the socket is closed, and then exits. `timeouts` says how many each job
+ * has had in a row. */
+_Noreturn void sw_serve_requests(const sw_plan *plan, const uint32_t *timeouts, int socket);
 
 #endif
