@@ -70,6 +70,8 @@ static bool isRecomputable(const MachineInstr &instruction)
 uint32_t traitsOf(const MachineInstr &instruction)
 {
     uint32_t traits = exclusiveTraits(nameOf(instruction));
+    if (!instruction.isCopy() && tablesOf(instruction).isCopyInstr(instruction)) // between banks
+        traits |= SW_MOVE;
     if (instruction.isCall())
         traits |= SW_CALL;
     if (instruction.isTerminator())

@@ -260,7 +260,7 @@ void InstructionTranslator::run()
     sw_instruction *added =
         sw_add_instruction(function, chooseForm(), ours.data(), literals.data());
     if (added->form != SW_FORM_COPY) // which takes the size of its class's move
-        added->size = std::min<unsigned>(bytesOf(instruction), UINT16_MAX);
+        added->size = std::min<unsigned>(bytesOf(instruction, translation.constants), UINT16_MAX);
     sw_units_remove(&masked, &function->convention.reserved);
     if (sw_units_count(&masked))
         added->clobbers =

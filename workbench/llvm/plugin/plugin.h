@@ -83,6 +83,7 @@ struct Translation {
     std::vector<MachineInstr *> instructions; // null for a `fallthrough`
     // For each operand that names a value, the one of ours that stands for it.
     std::vector<std::pair<MachineOperand *, uint32_t>> operands;
+    DenseSet<int> constants; // for bytesOf
 };
 
 // opcodes.cpp: what LLVM's tables do not say about an instruction.
@@ -94,7 +95,8 @@ bool endsHardwareLoop(const MachineInstr &instruction);
 bool setsAlignedBase(const MachineInstr &instruction);
 
 // sizes.cpp: the bytes of .text that an instruction is expected to become.
-unsigned bytesOf(const MachineInstr &instruction);
+// `constants` are those of the function's pool that earlier instructions have paid for.
+unsigned bytesOf(const MachineInstr &instruction, DenseSet<int> &constants);
 
 // operands.cpp: adds an instruction to the last block.
 void translateInstruction(Machine &machine, Translation &translation, MachineInstr &instruction);

@@ -39,9 +39,11 @@ static unsigned inlineAssemblyBytes(const MachineInstr &instruction)
 }
 
 // ARM keeps constants and jump tables among its code.
-static unsigned armBytes(const MachineInstr &instruction)
+static unsigned armBytes(const MachineInstr &instruction, DenseSet<int> &constants)
 {
     const MachineFunction &function = *instruction.getMF();
+    if (nameOf(instruction) == "BX_RET" && function.getFrameInfo().hasCalls())
+        return 0; // the epilogue pops the return address into pc
     unsigned bytes =
         StringSwitch<unsigned>(nameOf(instruction))
             .StartsWith("LDRLIT_ga_pcrel", 3 * word) // load, add, literal
@@ -49,7 +51,7 @@ static unsigned armBytes(const MachineInstr &instruction)
             .Case("LDRLIT_ga_abs", 2 * word)
             .Default(std::max(tablesOf(instruction).getInstSizeInBytes(instruction), word));
     for (const MachineOperand &operand : instruction.operands()) {
-        if (operand.isCPI())
+        if (operand.isCPI() && constants.insert(operand.getIndex()).second)
             bytes += function.getConstantPool()->getConstants()[operand.getIndex()].getSizeInBytes(
                 function.getDataLayout());
         else if (operand.isJTI() && instruction.isBranch())
@@ -87,7 +89,7 @@ static unsigned hexagonBytes(const MachineInstr &instruction)
     return needsExtender(instruction) ? 2 * word : word;
 }
 
-unsigned bytesOf(const MachineInstr &instruction)
+unsigned bytesOf(const MachineInstr &instruction, DenseSet<int> &constants)
 {
     const TargetInstrInfo &tables = tablesOf(instruction);
     const Triple &triple = instruction.getMF()->getTarget().getTargetTriple();
@@ -99,7 +101,7 @@ unsigned bytesOf(const MachineInstr &instruction)
     if (triple.getArch() == Triple::hexagon)
         return hexagonBytes(instruction);
     if (triple.isARM())
-        return armBytes(instruction);
+        return armBytes(instruction, constants);
     return std::max(tables.getInstSizeInBytes(instruction), word);
 }
 
