@@ -26,6 +26,8 @@ if(SPILLWAY_SANITIZE)
 endif()
 if(SPILLWAY_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link -D__SANITIZE_ADDRESS__) # which only gcc defines
+  # clang, unlike gcc, objects to NULL + 0, which is where an empty array starts.
+  add_compile_options(-fno-sanitize=pointer-overflow)
 endif()
 
 include(GNUInstallDirs)

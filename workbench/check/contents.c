@@ -87,11 +87,13 @@ static bool meet(machine *m, sw_entry *entry, uint32_t leaving_step)
         return false;
     if (entry->written_by == SW_NONE) {
         entry->written_by = leaving_step;
-        entry->first_holder = checker->holders.count;
-        for (uint32_t f = facts->of_name[entry->name]; f; f = facts->all.items[f].next_of_name)
-            SW_PUSH(checker->arena, checker->holders,
-                    (sw_holder){facts->all.items[f].place, SW_NONE});
-        entry->holder_count = checker->holders.count - entry->first_holder;
+        uint32_t count = entry->first_holder = checker->holders.count;
+        for (uint32_t f = facts->of_name[entry->name]; f; f = facts->all.items[f].next_of_name) {
+            SW_RESERVE(checker->arena, checker->holders, count + 1);
+            checker->holders.items[count++] = (sw_holder){facts->all.items[f].place, SW_NONE};
+        }
+        entry->holder_count = count - entry->first_holder;
+        checker->holders.count = count;
         return true;
     }
     bool changed = false;

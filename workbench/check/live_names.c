@@ -12,16 +12,24 @@ typedef struct mention {
 } mention;
 typedef SW_ARRAY(mention) mention_list;
 
-/* Each mark says for which name it was made, so none needs clearing. */
+/* Of one stretch. Each mark says for which name it was made, so none needs clearing. */
 typedef struct marks {
     uint32_t live, written, first_write;
+    uint32_t live_count;
+    uint32_t first_way, end_way; /* the exits that lead here */
 } marks;
+
+/* A name's stretches are those of the answer up to `end`, after the name before it. */
+typedef struct run {
+    uint32_t name, end;
+} run;
 
 typedef struct exploration {
     sw_checker *checker;
-    sw_groups exits_to;
+    sw_exit *ways; /* the exits, by the stretch that they reach */
     marks *of_stretch;
-    mention_list live; /* the answer, and from some index on the work list */
+    SW_ARRAY(uint32_t) live; /* the answer, and from some index on the work list */
+    SW_ARRAY(run) runs;
 } exploration;
 
 static uint32_t name_read(const sw_check_step *step)
@@ -62,70 +70,83 @@ static mention_list list_mentions(const sw_checker *checker, uint64_t *exposed)
     return mentions;
 }
 
-static void mark_live(exploration *x, uint32_t name, uint32_t stretch)
+static exploration start_exploring(sw_checker *checker)
 {
-    if (x->of_stretch[stretch].live == name)
+    sw_arena *arena = checker->arena;
+    exploration x = {.checker = checker,
+                     .ways = SW_NEW_RAW(arena, sw_exit, checker->exits.count),
+                     .of_stretch = SW_NEW_RAW(arena, marks, checker->stretches.count)};
+    sw_groups to = SW_GROUP_BY(arena, checker->exits, to, checker->stretches.count);
+    for (uint32_t k = 0; k < checker->exits.count; k++)
+        x.ways[k] = checker->exits.items[to.items[k]];
+    for (uint32_t s = 0; s < checker->stretches.count; s++)
+        x.of_stretch[s] = (marks){SW_NONE, SW_NONE, SW_NONE, 0, to.first[s], to.first[s + 1]};
+    return x;
+}
+
+static inline void mark_live(exploration *x, uint32_t name, uint32_t stretch)
+{
+    marks *here = &x->of_stretch[stretch];
+    if (here->live == name)
         return;
-    x->of_stretch[stretch].live = name;
-    x->checker->stretches.items[stretch].entry_count++;
-    SW_PUSH(x->checker->arena, x->live, (mention){name, stretch, SW_NONE});
+    here->live = name;
+    here->live_count++;
+    x->live.items[x->live.count++] = stretch;
 }
 
 static void explore(exploration *x, uint32_t name, uint32_t next)
 {
     for (; next < x->live.count; next++) {
-        uint32_t to = x->live.items[next].stretch;
-        for (uint32_t k = x->exits_to.first[to]; k < x->exits_to.first[to + 1]; k++) {
-            const sw_exit *way = &x->checker->exits.items[x->exits_to.items[k]];
+        const marks *here = &x->of_stretch[x->live.items[next]];
+        for (const sw_exit *way = x->ways + here->first_way; way < x->ways + here->end_way; way++) {
             const marks *before = &x->of_stretch[way->from];
             if (before->written != name || before->first_write > way->step)
                 mark_live(x, name, way->from);
         }
     }
+    SW_PUSH(x->checker->arena, x->runs, (run){name, x->live.count});
 }
 
-static mention_list find_live_in(sw_checker *checker)
+static void find_live_in(exploration *x)
 {
+    const sw_checker *checker = x->checker;
     sw_arena *arena = checker->arena;
     uint64_t *exposed = sw_new_bits(arena, checker->name_count);
     mention_list mentions = list_mentions(checker, exposed);
     sw_groups by_name = SW_GROUP_BY(arena, mentions, name, checker->name_count);
-    exploration x = {checker,
-                     SW_GROUP_BY(arena, checker->exits, to, checker->stretches.count),
-                     SW_NEW_RAW(arena, marks, checker->stretches.count),
-                     {0}};
-    for (uint32_t s = 0; s < checker->stretches.count; s++)
-        x.of_stretch[s] = (marks){SW_NONE, SW_NONE, SW_NONE};
     for (uint32_t name = 0; (name = sw_next_bit(exposed, checker->name_count, name)) != SW_NONE;
          name++) {
-        uint32_t start = x.live.count;
+        uint32_t start = x->live.count;
+        SW_RESERVE(arena, x->live, (size_t)start + checker->stretches.count);
         for (uint32_t k = by_name.first[name]; k < by_name.first[name + 1]; k++) {
             const mention *m = &mentions.items[by_name.items[k]];
             if (m->step == SW_NONE) {
-                mark_live(&x, name, m->stretch);
+                mark_live(x, name, m->stretch);
             } else {
-                x.of_stretch[m->stretch].written = name;
-                x.of_stretch[m->stretch].first_write = m->step;
+                x->of_stretch[m->stretch].written = name;
+                x->of_stretch[m->stretch].first_write = m->step;
             }
         }
-        explore(&x, name, start);
+        explore(x, name, start);
     }
-    return x.live;
 }
 
-static void list_entries(sw_checker *checker, mention_list live)
+/* Turns the answer from a list for each name into one for each stretch. */
+static void list_entries(const exploration *x)
 {
-    SW_RESERVE(checker->arena, checker->entries, live.count);
+    sw_checker *checker = x->checker;
+    uint32_t *next = SW_NEW_RAW(checker->arena, uint32_t, checker->stretches.count);
+    SW_RESERVE(checker->arena, checker->entries, x->live.count);
     for (uint32_t s = 0; s < checker->stretches.count; s++) {
         sw_stretch *stretch = &checker->stretches.items[s];
+        stretch->first_entry = next[s] = checker->entries.count;
+        stretch->entry_count = x->of_stretch[s].live_count;
         checker->entries.count += stretch->entry_count;
-        stretch->first_entry = checker->entries.count;
     }
-    for (uint32_t k = live.count; k-- > 0;) {
-        sw_stretch *stretch = &checker->stretches.items[live.items[k].stretch];
-        checker->entries.items[--stretch->first_entry] =
-            (sw_entry){live.items[k].name, SW_NONE, 0, 0};
-    }
+    sw_entry *entries = checker->entries.items;
+    for (uint32_t r = 0, k = 0; r < x->runs.count; r++)
+        for (run names = x->runs.items[r]; k < names.end; k++)
+            entries[next[x->live.items[k]]++] = (sw_entry){names.name, SW_NONE, 0, 0};
 }
 
 /* Walks a stretch backward. A name is live while `live_in[name]` is that stretch. */
@@ -151,7 +172,9 @@ static void mark_deaths(sw_checker *checker, uint32_t index, uint32_t *live_in)
 
 void sw_find_live_names(sw_checker *checker)
 {
-    list_entries(checker, find_live_in(checker));
+    exploration x = start_exploring(checker);
+    find_live_in(&x);
+    list_entries(&x);
     uint32_t *live_in = sw_alloc_none(checker->arena, checker->name_count);
     for (uint32_t s = 0; s < checker->stretches.count; s++)
         mark_deaths(checker, s, live_in);

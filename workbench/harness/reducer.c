@@ -165,23 +165,34 @@ static bool remove_operand(cutting *c, uint32_t site)
     return true;
 }
 
-static bool relax_operand(cutting *c, uint32_t site)
+/* Takes from an operand whichever role bits, part and `undef` mark `unwanted` has. */
+static bool relax_operand(cutting *c, uint32_t site, sw_operand unwanted)
 {
     uint32_t index;
     sw_draft_instruction *owner = owner_of_operand(c, site, &index);
-    sw_operand *operand = &owner->operands.items[index];
-    if (operand->role & SW_EARLY)
-        operand->role &= SW_MODIFY;
-    else if (operand->role == SW_MODIFY)
-        operand->role = SW_WRITE;
-    else if (operand->sub)
-        operand->sub = 0;
-    else if (operand->undef)
-        operand->undef = false;
-    else
-        return false;
-    sw_give_generic_form(c->target, owner);
-    return true;
+    sw_operand *operand = &owner->operands.items[index], old = *operand;
+    if (operand->role & SW_WRITE)
+        operand->role &= ~unwanted.role & SW_EARLY_MODIFY;
+    operand->sub = unwanted.sub ? 0 : operand->sub;
+    operand->undef &= !unwanted.undef;
+    if (operand->role != old.role || operand->sub != old.sub)
+        sw_give_generic_form(c->target, owner);
+    return operand->role != old.role || operand->sub != old.sub || operand->undef != old.undef;
+}
+
+static bool write_late(cutting *c, uint32_t site)
+{
+    return relax_operand(c, site, (sw_operand){.role = SW_EARLY});
+}
+
+static bool untie(cutting *c, uint32_t site)
+{
+    return relax_operand(c, site, (sw_operand){.role = SW_READ});
+}
+
+static bool name_whole(cutting *c, uint32_t site)
+{
+    return relax_operand(c, site, (sw_operand){.sub = 1, .undef = true});
 }
 
 /* The function as a whole. */
@@ -221,7 +232,9 @@ static const pass passes[] = {
     {merge_block, BLOCKS, true},
     {remove_operand, OPERANDS, false},
     {make_plain, INSTRUCTIONS, false},
-    {relax_operand, OPERANDS, false},
+    {write_late, OPERANDS, false},
+    {untie, OPERANDS, false},
+    {name_whole, OPERANDS, false},
     {free_edge, EDGES, false},
     {remove_arrivals, BLOCKS, false},
     {use_first_class, VALUES, false},
