@@ -26,7 +26,7 @@ static const sw_option options[] = {
     {"route", "on", "on|off", "split a value among registers; off: spill what finds no register"},
     {"polish", "on", "on|off", "go back over the copies that remain"},
     {"run", "0.5", NULL, "the charge for an executed instruction, on top of its cost"},
-    {"size", "1", NULL, "the charge for four bytes of code"},
+    {"size", "0.25", NULL, "the charge for four bytes of code"},
     {NULL, NULL, NULL, NULL},
 };
 
@@ -86,8 +86,7 @@ static void allocate_file(split_file *file, sw_answer *answer)
 {
     split_residence residence = {.file = file,
                                  .tenant_of = sw_alloc_none(file->arena, file->values.count),
-                                 .life = {.file = file},
-                                 .network = {.arena = file->arena}};
+                                 .life = {.file = file}};
     decide_residence(&residence);
 
     split_board board = {.file = file};

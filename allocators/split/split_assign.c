@@ -11,7 +11,8 @@
 #include <math.h>
 
 enum {
-    DEPTH = 4,              /* of an ejection chain */
+    DEPTH = 3,              /* of an ejection chain */
+    SHALLOW = 2,            /* of one that may split webs, or only saves a move */
     EFFORT_PER_POINT = 64,  /* what each point of a web adds to the searches' allowance */
     EFFORT_PER_WEB = 20000, /* the most that the search for one web may spend */
 };
@@ -43,19 +44,45 @@ static bool wants_real_register(const split_board *board, const split_web *web)
     return total > web->floor + nothing;
 }
 
-/* Lower is earlier. */
-static double turn_of(const split_board *board, const split_web *web, split_mask all)
+typedef struct turn {
+    uint32_t tier, rank; /* lower is earlier */
+} turn;
+
+enum { HINTED, CONFINED, GLOBAL, LOCAL, TIERS_PER_WIDTH, TIERS = TIERS_PER_WIDTH * SW_MAX_LANES };
+
+static turn turn_of(const split_board *board, const split_web *web, split_mask all)
 {
-    double points = board->file->point_count + 1;
-    bool local = is_local(board, web);
-    int tier = wants_real_register(board, web) ? 0
-               : is_confined(board, web, all)  ? 1
-               : !local                        ? 2
-                                               : 3;
-    if (tier)
-        tier += 4 * (SW_MAX_LANES - (int)web->kind->width);
-    return tier * points + (local && tier % 4 == 3 ? board->spans.items[web->first_span].from
-                                                   : points - web->length);
+    uint32_t longest_first = board->file->point_count - web->length;
+    uint32_t widest_first = TIERS_PER_WIDTH * (SW_MAX_LANES - web->kind->width);
+    if (wants_real_register(board, web))
+        return (turn){HINTED, longest_first};
+    if (is_confined(board, web, all))
+        return (turn){widest_first + CONFINED, longest_first};
+    if (!is_local(board, web))
+        return (turn){widest_first + GLOBAL, longest_first};
+    return (turn){widest_first + LOCAL, board->spans.items[web->first_span].from};
+}
+
+/* Two passes of counting sort. */
+static const uint32_t *order_webs(const split_board *board)
+{
+    const split_file *file = board->file;
+    uint32_t count = board->webs.count;
+    split_mask all = 0;
+    for (uint32_t k = 0; k < file->kinds.count; k++)
+        all |= file->kinds.items[k]->bits;
+    turn *turns = SW_NEW_RAW(file->arena, turn, count);
+    for (uint32_t w = 0; w < count; w++)
+        turns[w] = turn_of(board, &board->webs.items[w], all);
+    const uint32_t *by_rank =
+        sw_group_by(file->arena, &turns->rank, sizeof *turns, count, file->point_count).items;
+    uint32_t *tiers = SW_NEW_RAW(file->arena, uint32_t, count);
+    for (uint32_t i = 0; i < count; i++)
+        tiers[i] = turns[by_rank[i]].tier;
+    uint32_t *order = sw_group_by(file->arena, tiers, sizeof *tiers, count, TIERS).items;
+    for (uint32_t i = 0; i < count; i++)
+        order[i] = by_rank[order[i]];
+    return order;
 }
 
 static void report(const split_board *board, uint32_t since, const char *verb, const char *reason)
@@ -102,7 +129,7 @@ static const char *place_with_force(split_board *board, uint32_t web, uint8_t la
     double routed = board->cost - mark.cost;
     sw_split_rewind(board, mark);
     double limit = mark.cost + SW_MIN(price, routed) - nothing;
-    if (settings->eject && search(board, web, 2, settings->route, limit))
+    if (settings->eject && search(board, web, SHALLOW, settings->route, limit))
         return "no register was free, and moving or splitting other webs was cheapest";
     if (price <= routed) {
         sw_split_place(board, web, label);
@@ -134,17 +161,12 @@ static void place_web(split_board *board, uint32_t index)
 
 void sw_split_assign(split_board *board)
 {
-    const split_file *file = board->file;
-    split_mask all = 0;
-    for (uint32_t k = 0; k < file->kinds.count; k++)
-        all |= file->kinds.items[k]->bits;
-    sw_heap turns = {0};
-    SW_RESERVE(file->arena, turns, board->webs.count);
-    for (uint32_t w = 0; w < board->webs.count; w++)
-        sw_heap_push(file->arena, &turns, turn_of(board, &board->webs.items[w], all), w);
-    board->effort = 5 * EFFORT_PER_WEB;
-    while (turns.count)
-        place_web(board, sw_heap_pop(&turns).item);
+    if (!board->webs.count)
+        return;
+    const uint32_t *order = order_webs(board);
+    board->effort = 5 * (int64_t)EFFORT_PER_WEB;
+    for (uint32_t i = 0; i < board->webs.count; i++)
+        place_web(board, order[i]);
 }
 
 /* The price of a web's moves that another register, or several, might save. */
@@ -157,10 +179,20 @@ static void recolor(split_board *board, uint32_t web)
 {
     split_mark mark = sw_split_mark(board);
     sw_split_lift(board, web);
-    if (search(board, web, board->file->settings->eject ? DEPTH : 0, false, mark.cost - nothing))
+    if (search(board, web, board->file->settings->eject ? SHALLOW : 0, false, mark.cost - nothing))
         report(board, mark.steps, "recolour", "this saves moves");
     else
         sw_split_rewind(board, mark);
+}
+
+/* A route can merge two moves or make one colder. The time that it takes grows with the web. */
+static bool is_worth_rerouting(const split_board *board, const split_web *web)
+{
+    double broken = sw_split_broken_copies(board, web);
+    if (!broken || (web->copy_count == 1 && is_local(board, web)))
+        return false;
+    enum { ALWAYS = 32, PER_PRICE = 200 }; /* points */
+    return web->length <= ALWAYS + PER_PRICE * (broken - web->kind->move.size);
 }
 
 void sw_split_polish(split_board *board)
@@ -183,7 +215,7 @@ void sw_split_polish(split_board *board)
     }
     for (uint32_t i = 0; i < order.count && file->settings->route; i++) {
         board->steps.count = 0;
-        if (sw_split_broken_copies(board, &board->webs.items[order.items[i]]) > 0)
+        if (is_worth_rerouting(board, &board->webs.items[order.items[i]]))
             sw_split_reroute(board, order.items[i]);
         report(board, 0, "reroute", "changing registers on the way saves moves");
     }

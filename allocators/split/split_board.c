@@ -84,6 +84,15 @@ static void locate_copies(split_board *board, const split_web *web)
     }
 }
 
+static void flip(split_mask *at, const split_mask *end, split_mask bits)
+{
+    for (; end - at >= SPLIT_STRIDE; at += SPLIT_STRIDE)
+        for (int i = 0; i < SPLIT_STRIDE; i++)
+            at[i] ^= bits;
+    for (; at < end; at++)
+        *at ^= bits;
+}
+
 /* Puts a web on the board or takes it off. Returns the bits that it holds anywhere. */
 static split_mask toggle(split_board *board, uint32_t index)
 {
@@ -95,8 +104,7 @@ static split_mask toggle(split_board *board, uint32_t index)
         if (label_in(web, span) == SPLIT_MEMORY)
             continue;
         split_mask bits = web->kind->choices[label_in(web, span)].bits[span->part];
-        for (sw_point p = span->from, end = span->to; p < end; p++)
-            taken[p] ^= bits;
+        flip(taken + span->from, taken + span->to, bits);
         board->starts[span->from] ^= bits;
         if (web->placed)
             note_owner(board, index, span, bits);
@@ -179,10 +187,7 @@ void sw_split_find_offer(split_board *board, const split_web *web, split_offer *
         offer->busy[part] = web->fixed[part];
     for (uint32_t s = web->first_span; s < web->first_span + web->span_count; s++) {
         const split_span *span = &board->spans.items[s];
-        split_mask busy = 0;
-        for (sw_point p = span->from; p < span->to; p++)
-            busy |= board->taken[p];
-        offer->busy[span->part] |= busy;
+        offer->busy[span->part] |= split_union(board->taken, span->from, span->to);
     }
     board->effort -= web->length;
 
@@ -227,13 +232,19 @@ static void add_blocker(const split_board *board, split_blockers *blockers, uint
 void sw_split_find_blockers(split_board *board, const split_web *web, split_blockers *blockers)
 {
     blockers->held = 0;
-    blockers->hopeless |= ~web->kind->bits | web->fixed[SPLIT_WHOLE];
+    blockers->hopeless |= web->fixed[SPLIT_WHOLE];
     for (uint32_t s = web->first_span; s < web->first_span + web->span_count; s++) {
-        const split_span *span = &board->spans.items[s];
-        for (sw_point p = span->from; p < span->to && ~blockers->hopeless; p++) {
-            split_mask met = p == span->from ? board->taken[p] : board->starts[p];
-            for (met &= ~blockers->hopeless; met; met &= met - 1)
-                add_blocker(board, blockers, split_lowest(met), p, span->part);
+        split_span span = board->spans.items[s];
+        split_mask met = board->taken[span.from], hopeful = ~blockers->hopeless;
+        for (sw_point p = span.from; hopeful;) {
+            for (met &= hopeful; met; met &= met - 1)
+                add_blocker(board, blockers, split_lowest(met), p, span.part);
+            hopeful = ~blockers->hopeless;
+            for (p++; p < span.to && !(board->starts[p] & hopeful);)
+                p++;
+            if (p == span.to)
+                break;
+            met = board->starts[p];
         }
     }
     board->effort -= web->length + 64;

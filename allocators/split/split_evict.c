@@ -6,8 +6,9 @@
  * is Belady's furthest next use (Belady, 1966; Braun and Hack, 2009); across blocks, prices take
  * the place of distances.
  *
- * Two limits keep it near-linear: a region gets only a few plans before it is planned for all
- * over-full points at once, and extreme pressure is first thinned by next use alone.
+ * Three limits keep it near-linear: a region gets only a few plans before it is planned for all
+ * over-full points at once, plans for cold code are guessed until one is chosen, and extreme
+ * pressure is first thinned by next use alone.
  */
 #include <math.h>
 #include <stdlib.h>
@@ -16,9 +17,12 @@
 
 enum {
     PLANS_PER_REGION = 4,
+    SMALL_REGION = 8,       /* gaps; so few are planned exactly even in cold code */
     EXTREME_EXCESS = 64,    /* more values too many than this are not weighed against each other */
     GAPS_PER_EVICTION = 16, /* how much of a region each eviction pays to measure again */
 };
+
+static const double cold_frequency = 0.3;
 
 static bool touches_over(const split_pool *pool, sw_point from, sw_point to)
 {
@@ -67,8 +71,7 @@ static double distance_to_use(const split_residence *residence, const split_gap 
     return use < interval->use_count ? interval->uses[use].instruction : SW_NONE;
 }
 
-/* Gives back the room of many gaps at once: `change` says, for each kind of weight already
- * applied, how the freed room changes at each point. */
+/* Gives back, in one sweep, the room of all gaps that were dropped from `first_change` on. */
 static void free_room(split_residence *residence, uint32_t first_change)
 {
     uint32_t point_count = residence->file->point_count;
@@ -81,7 +84,8 @@ static void free_room(split_residence *residence, uint32_t first_change)
             steps[gap->to] -= split_weight(residence, pool, gap);
         }
         for (sw_point p = 0; p < point_count; p++)
-            split_add_room(pool, p, freed += steps[p]);
+            if ((freed += steps[p]) > 0)
+                sw_split_add_room(pool, p, p + 1, freed);
     }
     for (uint32_t r = 0; r < residence->regions.count; r++)
         sw_split_reprice(residence, &residence->regions.items[r]);
@@ -125,11 +129,15 @@ static void thin_out(split_residence *residence, const split_pool *pool, sw_grou
 static double relief_of(const split_residence *residence, const split_pool *pool,
                         const split_gap *gap)
 {
-    uint32_t over = sw_split_count_over(pool, gap->from, gap->to);
-    if (!over)
-        return 0;
-    return over *
-           split_price_at(pool->kind->reload, split_frequency(residence->file, gap->from / 2));
+    double relief = 0;
+    for (sw_point p = gap->from; (p = sw_next_bit(pool->over, gap->to, p)) < gap->to;) {
+        const sw_block *block = sw_block_of(residence->file->function, p / 2);
+        sw_point end = SW_MIN(gap->to, sw_read_point(block->end));
+        relief += sw_split_count_over(pool, p, end) *
+                  split_price_at(pool->kind->reload, block->frequency);
+        p = end;
+    }
+    return relief;
 }
 
 static void measure_relief(const split_residence *residence, const split_pool *pool,
@@ -143,31 +151,60 @@ static void measure_relief(const split_residence *residence, const split_pool *p
             region->relief += relief_of(residence, pool, &gaps[g]);
 }
 
-static void make_plan(split_residence *residence, const split_pool *pool, const split_gap *victim)
+static bool is_cold(const split_file *file, sw_point point)
+{
+    return split_frequency(file, point / 2) < cold_frequency;
+}
+
+static void make_plan(split_residence *residence, const split_pool *pool, const split_gap *victim,
+                      bool wholesale)
 {
     split_region *region = &residence->regions.items[victim->region];
     split_gap *gaps = residence->gaps.items + region->first_gap;
-    bool wholesale = ++region->plan_count > PLANS_PER_REGION;
+    wholesale |= ++region->plan_count > PLANS_PER_REGION;
     for (uint32_t g = 0; g < region->gap_count; g++)
         gaps[g].wanted = gaps[g].kept && &gaps[g] != victim &&
                          !(wholesale && touches_over(pool, gaps[g].from, gaps[g].to));
     region->plan = sw_split_solve(residence, region);
     region->has_plan = true;
+    region->is_rough = false;
     for (uint32_t g = 0; g < region->gap_count; g++)
         gaps[g].planned = gaps[g].kept && !gaps[g].wanted;
-    measure_relief(residence, pool, region);
+}
+
+/* In cold code only the number of reloads matters, and the number of uses is a fair guess at it. */
+static void guess_plan(split_residence *residence, const split_pool *pool, split_region *region)
+{
+    split_gap *gaps = residence->gaps.items;
+    const split_reload *reloads = residence->reloads.items + region->first_reload;
+    double most = split_price_at(pool->kind->reload, cold_frequency / 3);
+    region->plan = region->bill;
+    for (uint32_t r = 0; r < region->reload_count; r++)
+        if (reloads[r].to == SW_NONE && gaps[reloads[r].from].kept) {
+            region->plan.reloads += SW_MIN(reloads[r].price, most);
+            region->plan.stores += SW_MIN(reloads[r].store, most);
+        }
+    region->has_plan = region->is_rough = true;
+    for (uint32_t g = region->first_gap; g < region->first_gap + region->gap_count; g++)
+        gaps[g].planned = gaps[g].kept;
 }
 
 /* The price of a gap's eviction for each unit of relief. Relief only shrinks, so one that was
  * measured earlier shows whether the gap can beat `best` at all. */
 static double score(split_residence *residence, const split_pool *pool, const split_gap *gap,
-                    int32_t lacking, double best)
+                    sw_point point, double best)
 {
     split_region *region = &residence->regions.items[gap->region];
-    if (!region->has_plan || !gap->planned)
-        make_plan(residence, pool, gap);
+    if (!region->has_plan || !gap->planned) {
+        bool cold = is_cold(residence->file, point);
+        if (cold && region->gap_count > SMALL_REGION)
+            guess_plan(residence, pool, region);
+        else
+            make_plan(residence, pool, gap, cold);
+        measure_relief(residence, pool, region);
+    }
     double price = sw_split_rise(residence, region, region->plan) /
-                   SW_MIN(lacking, split_weight(residence, pool, gap));
+                   SW_MIN(-pool->room[point], split_weight(residence, pool, gap));
     uint32_t age = residence->evictions - region->relief_date;
     if (price <= best * region->relief && age * GAPS_PER_EVICTION >= region->gap_count)
         measure_relief(residence, pool, region);
@@ -187,7 +224,7 @@ static const split_gap *choose_victim(split_residence *residence, const split_po
         if (!gap->kept || gap->to <= point)
             continue;
         active->items[count++] = active->items[i];
-        double own = score(residence, pool, gap, -pool->room[point], best);
+        double own = score(residence, pool, gap, point, best);
         if (!victim || own < best || (own == best && gap->to > victim->to)) {
             victim = gap;
             best = own;
@@ -197,10 +234,13 @@ static const split_gap *choose_victim(split_residence *residence, const split_po
     return victim;
 }
 
-static void carry_out_plan(split_residence *residence, const split_gap *victim, sw_point point)
+static void carry_out_plan(split_residence *residence, const split_pool *pool,
+                           const split_gap *victim, sw_point point)
 {
     split_region *region = &residence->regions.items[victim->region];
     split_gap *gaps = residence->gaps.items + region->first_gap;
+    if (region->is_rough)
+        make_plan(residence, pool, victim, true);
     sw_decision decision =
         sw_placed(split_tenant_of(residence, victim)->value, SW_NONE, victim->from, victim->to);
     decision.verb = "evict";
@@ -215,17 +255,20 @@ static void carry_out_plan(split_residence *residence, const split_gap *victim, 
 }
 
 static void relieve_block(split_residence *residence, const split_pool *pool, sw_groups candidates,
-                          const sw_block *block, double limit)
+                          uint32_t b, double limit)
 {
+    const sw_block *blocks = residence->file->function->blocks.items, *block = &blocks[b];
+    uint32_t first_zone = sw_split_map(residence->file)->blocks[b].first_zone;
     sw_point point = sw_read_point(block->first), end = sw_read_point(block->end);
-    uint32_t next = candidates.first[point];
+    uint32_t next = candidates.first[sw_read_point(blocks[first_zone].first)];
     residence->active.count = 0;
     while ((point = sw_next_bit(pool->over, end, point)) < end && residence->cost < limit) {
         for (; next < candidates.first[point + 1]; next++)
-            SW_PUSH(residence->file->arena, residence->active, candidates.items[next]);
+            if (residence->gaps.items[candidates.items[next]].to > point)
+                SW_PUSH(residence->file->arena, residence->active, candidates.items[next]);
         const split_gap *victim = choose_victim(residence, pool, point);
         if (victim)
-            carry_out_plan(residence, victim, point);
+            carry_out_plan(residence, pool, victim, point);
         else
             point++; /* the operands alone are too many, unless some can share a register */
     }
@@ -258,7 +301,7 @@ static void relieve_pool(split_residence *residence, const split_pool *pool, dou
         if (touches_over(pool, sw_read_point(blocks[b].first), sw_read_point(blocks[b].end)))
             sw_heap_push(file->arena, hottest, -blocks[b].frequency, b);
     while (hottest->count)
-        relieve_block(residence, pool, candidates, &blocks[sw_heap_pop(hottest).item], limit);
+        relieve_block(residence, pool, candidates, sw_heap_pop(hottest).item, limit);
 }
 
 bool sw_split_evict(split_residence *residence, double limit)

@@ -12,6 +12,7 @@ typedef uint64_t split_mask;
 
 enum {
     SPLIT_BITS = 64,
+    SPLIT_STRIDE = 4,    /* loops of so many steps become vector instructions */
     SPLIT_MEMORY = 64,   /* a *label* is the index of a choice, or this */
     SPLIT_NO_CHOICE = 65 /* or, where no label applies, this */
 };
@@ -68,6 +69,9 @@ typedef struct split_file {
     sw_units units;
     uint8_t bit_of[SW_MAX_UNITS];
 
+    uint64_t *tight; /* the blocks in which some value may have to leave its register */
+    const struct split_map *map;
+
     /* The callee-saved registers that the function need not save unless they are allocated, in the
      * order of preference; and those of them that it is not yet meant to use. */
     SW_ARRAY(split_mask) savers;
@@ -110,6 +114,18 @@ static inline split_part split_part_of(const split_kind *kind, sw_lanes lanes)
         return SPLIT_WHOLE;
     sw_lanes low = (sw_lanes)(kind->cls->lanes >> kind->cls->lane_count / 2);
     return !(lanes & ~low) ? SPLIT_LOW : !(lanes & low) ? SPLIT_HIGH : SPLIT_WHOLE;
+}
+
+/* The union of the masks of some points. Long lives make this the allocator's hottest loop. */
+static inline split_mask split_union(const split_mask *masks, sw_point from, sw_point to)
+{
+    const split_mask *at = masks + from, *end = masks + to;
+    split_mask all = 0;
+    for (; end - at >= 8; at += 8)
+        all |= at[0] | at[1] | at[2] | at[3] | at[4] | at[5] | at[6] | at[7];
+    for (; at < end; at++)
+        all |= *at;
+    return all;
 }
 
 static inline uint32_t split_lowest(split_mask mask)

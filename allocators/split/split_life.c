@@ -1,14 +1,11 @@
 /* Cuts a value's life into cells at its uses and at the ends of blocks, and links them. */
 #include "split_life.h"
 
-struct split_exit {
-    uint32_t cell, serial;
-};
-
 /* Where the cutting of one value stands. */
 typedef struct cutter {
     split_life *life;
     const sw_function *function;
+    const split_map *map;
     const sw_interval *interval;
     uint32_t first_cell;
     uint32_t use;              /* the next one */
@@ -62,10 +59,10 @@ static void go_to_use(cutter *cut, uint32_t index)
     cut->use_to = widened ? sw_read_point(end) : sw_use_end(use);
 }
 
-static void add_link(split_life *life, uint32_t from, uint32_t to, double frequency,
-                     split_passage passage)
+static inline void add_link(split_life *life, uint32_t from, uint32_t to, double frequency,
+                            split_passage passage)
 {
-    SW_PUSH(life->file->arena, life->links, (split_link){from, to, frequency, passage});
+    SW_PUSH(life->file->arena, life->links, (split_link){from, to, (float)frequency, passage});
 }
 
 /* Links a new cell, which does not start its block, to what comes before it. */
@@ -86,19 +83,20 @@ static void link_within_block(const cutter *cut, const sw_block *block, const sp
     add_link(life, follows ? index - 1 : SW_NONE, index, block->frequency, passage);
 }
 
-static void note_exits(const cutter *cut, const sw_block *block, split_span span)
+static void note_exits(const cutter *cut, const sw_block *first, const sw_block *last,
+                       split_span span)
 {
     const sw_edge *edges = cut->function->edges.items;
-    for (uint32_t e = block->first_out; e < block->first_out + block->out_count; e++) {
-        sw_point point = sw_write_point(edges[e].instruction);
-        if (point >= span.to)
-            break;
-        if (point >= span.from)
-            cut->life->exits[e] = (struct split_exit){cut->life->cells.count, cut->life->serial};
-    }
+    uint32_t e = first->first_out, end = last->first_out + last->out_count;
+    while (end > last->first_out && sw_write_point(edges[end - 1].instruction) >= span.to)
+        end--;
+    while (e < end && sw_write_point(edges[e].instruction) < span.from)
+        e++;
+    for (uint32_t cell = cut->life->cells.count, *exits = cut->life->exits; e < end; e++)
+        exits[e] = cell;
 }
 
-static void add_cell(cutter *cut, const sw_block *block, split_cell cell)
+static void add_cell(cutter *cut, const sw_block *block, const sw_block *last, split_cell cell)
 {
     split_life *life = cut->life;
     if (cell.span.from != sw_read_point(block->first)) {
@@ -110,50 +108,75 @@ static void add_cell(cutter *cut, const sw_block *block, split_cell cell)
         SW_PUSH(life->file->arena, life->cells, empty);
         link_within_block(cut, block, &cell);
     }
-    note_exits(cut, block, cell.span);
+    note_exits(cut, block, last, cell.span);
     SW_PUSH(life->file->arena, life->cells, cell);
 }
 
-/* Whether an edit before a block's branches may be the best way to serve its edges. */
-static bool needs_tail(const sw_function *function, const sw_block *block)
+/* The last block that a cell between uses may reach, from a point of block `b` up to `limit`. */
+static uint32_t reach_of(const cutter *cut, uint32_t b, sw_point from, sw_point limit)
 {
-    return block->out_count > 1 ||
-           (block->out_count == 1 && function->edges.items[block->first_out].unsplittable);
+    const sw_block *block = &cut->function->blocks.items[b];
+    uint32_t zones = cut->map->blocks[b].zones;
+    if (zones == 1 || limit <= sw_read_point(block->end) ||
+        (block->out_count &&
+         from > sw_write_point(cut->function->edges.items[block->first_out].instruction)))
+        return b;
+    uint32_t most = cut->function->instructions.items[(limit - 1) / 2].block - b;
+    if (most < SPLIT_LONGEST_ZONE - 1)
+        zones &= (UINT32_C(2) << most) - 1;
+    return b + SPLIT_LONGEST_ZONE - 1 - (uint32_t)__builtin_clz(zones);
+}
+
+/* Whether an edit before a block's branches may be the best way to serve its edges. */
+static bool needs_tail(const cutter *cut, uint32_t b)
+{
+    return cut->map->blocks[b].has_hard_exit &&
+           (cut->life->for_moves || sw_has_bit(cut->life->file->tight, b));
 }
 
 static void cut_span(cutter *cut, split_span span)
 {
+    const sw_block *blocks = cut->function->blocks.items;
     while (span.from < span.to) {
         while (cut->use_to <= span.from)
             go_to_use(cut, cut->use + 1);
-        const sw_block *block = sw_block_of(cut->function, span.from / 2);
-        bool before_tail =
-            span.from < sw_read_point(block->first_branch) && needs_tail(cut->function, block);
-        sw_point end = sw_read_point(before_tail ? block->first_branch : block->end);
         bool at_use = cut->use_from <= span.from;
-        end = SW_MIN(end, at_use ? cut->use_to : cut->use_from);
+        sw_point limit = SW_MIN(span.to, at_use ? cut->use_to : cut->use_from);
+        uint32_t b = cut->function->instructions.items[span.from / 2].block;
+        uint32_t last = at_use ? b : reach_of(cut, b, span.from, limit);
+        sw_point tail = sw_read_point(blocks[last].first_branch);
+        bool before_tail = blocks[last].first < blocks[last].first_branch && span.from < tail &&
+                           needs_tail(cut, last);
 
         split_cell cell = {span, at_use ? cut->use : SW_NONE};
-        cell.span.to = SW_MIN(end, span.to);
-        add_cell(cut, block, cell);
+        cell.span.to = SW_MIN(limit, before_tail ? tail : sw_read_point(blocks[last].end));
+        add_cell(cut, &blocks[b], &blocks[last], cell);
         span.from = cell.span.to;
         span.fresh = false;
     }
 }
 
+/* What `exits` says may be left over from another value. */
+static uint32_t exit_cell(const cutter *cut, uint32_t edge)
+{
+    uint32_t cell = cut->life->exits[edge];
+    if (cell < cut->first_cell || cell >= cut->life->cells.count)
+        return SW_NONE;
+    split_span span = cut->life->cells.items[cell].span;
+    sw_point point = sw_write_point(cut->function->edges.items[edge].instruction);
+    return span.from <= point && point < span.to ? cell : SW_NONE;
+}
+
 static void link_edges_into(const cutter *cut, const sw_block *block, uint32_t cell)
 {
-    const sw_function *function = cut->function;
-    for (uint32_t k = 0; k < block->in_count; k++) {
-        uint32_t e = function->edges_in[block->first_in + k];
-        const sw_edge *edge = &function->edges.items[e];
-        struct split_exit exit = cut->life->exits[e];
-        uint32_t from = exit.serial == cut->life->serial ? exit.cell : SW_NONE;
-        if (edge->exclusive || (edge->unsplittable && sw_is_join(function, edge->to)))
-            add_link(cut->life, from, cell, block->frequency, SPLIT_ONE_WAY);
-        else
-            add_link(cut->life, from, cell, edge->frequency,
-                     sw_edge_needs_block(function, edge) ? SPLIT_CRITICAL : SPLIT_OPEN);
+    split_life *life = cut->life;
+    SW_RESERVE(life->file->arena, life->links, life->links.count + block->in_count);
+    for (uint32_t k = block->first_in; k < block->first_in + block->in_count; k++) {
+        split_link link = cut->map->entrances[k];
+        link.from = exit_cell(cut, link.from);
+        link.to = cell;
+        if (link.from != cell)
+            life->links.items[life->links.count++] = link;
     }
 }
 
@@ -171,11 +194,14 @@ static void link_edges(const cutter *cut)
 
 void sw_split_add_life(split_life *life, sw_value value, const split_span *spans, uint32_t count)
 {
-    const split_file *file = life->file;
+    split_file *file = life->file;
     if (!life->exits)
-        life->exits = SW_NEW(file->arena, struct split_exit, file->function->edges.count + 1);
-    life->serial++;
-    cutter cut = {life, file->function, split_interval(file, value), life->cells.count, 0, 0, 0};
+        life->exits = sw_alloc_none(file->arena, file->function->edges.count + 1);
+    cutter cut = {.life = life,
+                  .function = file->function,
+                  .map = sw_split_map(file),
+                  .interval = split_interval(file, value),
+                  .first_cell = life->cells.count};
     go_to_use(&cut, sw_use_after(cut.interval, spans[0].from / 2));
     for (uint32_t s = 0; s < count; s++)
         cut_span(&cut, spans[s]);

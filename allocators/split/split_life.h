@@ -15,7 +15,7 @@ typedef struct split_span {
 
 typedef SW_ARRAY(split_span) split_spans;
 
-/* A cell lies within one block, and is either around a use or between uses. */
+/* A cell lies within one block or zone, and is either around a use or between uses. */
 typedef struct split_cell {
     split_span span;
     uint32_t use; /* index among the value's uses, or SW_NONE */
@@ -30,19 +30,34 @@ typedef enum split_passage {
 
 typedef struct split_link {
     uint32_t from, to; /* cells; `from` is SW_NONE where the value comes from memory */
-    double frequency;
+    float frequency;
     split_passage passage;
 } split_link;
 
+enum { SPLIT_LONGEST_ZONE = 32 };
+
+typedef struct split_place {
+    uint32_t zones;      /* bit k: a cell may reach from this block into the k-th after it */
+    uint32_t first_zone; /* no cell reaches this block from an earlier one than that */
+    uint32_t lowest_source, highest_source; /* of its predecessors */
+    bool has_hard_exit;                     /* some edge from it is not SPLIT_OPEN */
+} split_place;
+
+typedef struct split_map {
+    split_place *blocks;
+    split_link *entrances; /* parallel to sw_function.edges_in; `from` is the edge */
+} split_map;
+
+const split_map *sw_split_map(split_file *file);
+
 /* Cells and links of any number of values. */
 typedef struct split_life {
-    const split_file *file;
+    split_file *file;
     /* Whether the cell of a read includes its write point, so that any link can take a move. */
     bool for_moves;
     SW_ARRAY(split_cell) cells;
     SW_ARRAY(split_link) links;
-    struct split_exit *exits; /* by edge */
-    uint32_t serial;          /* of the value being added */
+    uint32_t *exits; /* by edge: the last cell from which it left */
 } split_life;
 
 /* Appends one value's cells, in order, and their links. Outside the spans it is in memory. */

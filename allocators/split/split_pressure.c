@@ -65,6 +65,24 @@ static void measure_pool(const split_file *file, split_pool *pool)
     }
 }
 
+/* Calls count as tight, since callee-saved registers may yet be closed. */
+static void find_tight_blocks(const split_residence *residence)
+{
+    split_file *file = residence->file;
+    const sw_instruction *instructions = file->function->instructions.items;
+    file->tight = sw_new_bits(file->arena, file->function->blocks.count);
+    for (uint32_t i = 0; i < file->function->instructions.count; i++)
+        if (instructions[i].clobbers)
+            sw_set_bit(file->tight, instructions[i].block);
+    for (uint32_t i = 0; i < residence->pools.count; i++) {
+        const uint64_t *over = residence->pools.items[i].over;
+        for (sw_point p = 0; (p = sw_next_bit(over, file->point_count, p)) != SW_NONE;) {
+            sw_set_bit(file->tight, instructions[p / 2].block);
+            p = sw_read_point(sw_block_of(file->function, p / 2)->end);
+        }
+    }
+}
+
 void sw_split_measure_pressure(split_residence *residence)
 {
     const split_file *file = residence->file;
@@ -76,6 +94,7 @@ void sw_split_measure_pressure(split_residence *residence)
         measure_pool(file, &pool);
         SW_PUSH(file->arena, residence->pools, pool);
     }
+    find_tight_blocks(residence);
 }
 
 uint32_t sw_split_count_over(const split_pool *pool, sw_point from, sw_point to)
@@ -103,13 +122,44 @@ bool sw_split_has_room(const split_residence *residence, const split_gap *gap)
     return true;
 }
 
+/* Returns whether any of the sums is negative. */
+static bool add_to_all(int32_t *room, const int32_t *end, int32_t change)
+{
+    int32_t signs[SPLIT_STRIDE] = {0}, sign = 0;
+    for (; end - room >= SPLIT_STRIDE; room += SPLIT_STRIDE)
+        for (int i = 0; i < SPLIT_STRIDE; i++)
+            signs[i] |= room[i] += change;
+    for (; room < end; room++)
+        sign |= *room += change;
+    for (int i = 0; i < SPLIT_STRIDE; i++)
+        sign |= signs[i];
+    return sign < 0;
+}
+
+void sw_split_add_room(const split_pool *pool, sw_point from, sw_point to, int32_t change)
+{
+    for (sw_point end; from < to; from = end) {
+        end = SW_MIN(to, (from | 63) + 1);
+        uint64_t *word = &pool->over[from / 64], bits = (UINT64_MAX >> (64 - (end - from)))
+                                                        << from % 64;
+        if (!add_to_all(pool->room + from, pool->room + end, change)) {
+            *word &= ~bits;
+            continue;
+        }
+        const int32_t *room = pool->room + from / 64 * 64;
+        for (bits &= change > 0 ? *word : ~*word; bits; bits &= bits - 1)
+            if ((room[split_lowest(bits)] < 0) == (change < 0))
+                *word ^= bits & -bits;
+    }
+}
+
 void sw_split_update_room(split_residence *residence, const split_gap *gap)
 {
     for (uint32_t i = 0; i < residence->pools.count; i++) {
         split_pool pool = residence->pools.items[i];
         int32_t weight = split_weight(residence, &pool, gap);
         int32_t change = gap->kept ? -weight : weight;
-        for (sw_point p = gap->from, end = gap->to; weight && p < end; p++)
-            split_add_room(&pool, p, change);
+        if (weight)
+            sw_split_add_room(&pool, gap->from, gap->to, change);
     }
 }

@@ -34,7 +34,7 @@ void sw_split_refill(split_residence *residence, uint32_t since)
         split_region *region = &residence->regions.items[r];
         if (!region->locked)
             sw_heap_push(residence->file->arena, dearest,
-                         sw_split_rise(residence, region, (split_bill){0, 0}), r);
+                         sw_split_rise(residence, region, (split_bill){0}), r);
         region->locked = true;
     }
     while (dearest->count) {
@@ -49,6 +49,10 @@ void sw_split_refill(split_residence *residence, uint32_t since)
 static bool may_sink(const split_file *file, sw_value value)
 {
     const sw_interval *interval = split_interval(file, value);
+    if (interval->use_count <= 2 && interval->range_count == 1 &&
+        sw_block_of(file->function, interval->recompute) ==
+            sw_block_of(file->function, (interval->ranges[0].to - 1) / 2))
+        return false;
     double defined = split_frequency(file, interval->recompute);
     for (uint32_t u = 0; u < interval->use_count; u++) {
         uint32_t instruction = interval->uses[u].instruction;

@@ -1,8 +1,5 @@
-/* The regions between a value's uses, and the cheapest reloads for each.
+/* The regions between a value's uses, and what their reloads and stores cost.
  *
- * Put the uses on the source's side of a cut, and the gaps that have no room on the sink's. A
- * reload is needed wherever control passes from the sink's side to the source's, so the minimum cut
- * is the best place for all of them at once: out of loops, into cold branches, or one for several.
  * The rewriter places the stores; here they are only estimated, as the cheaper of one for each
  * definition and one for each reload.
  */
@@ -51,7 +48,7 @@ static void loosen_definition(split_residence *residence, split_tenant *tenant)
         split_cell *cell = &life->cells.items[c];
         if (cell->span.fresh && cell->span.to == sw_read_point(definition + 1)) {
             cell->use = SW_NONE;
-            split_link link = {SW_NONE, c, split_frequency(residence->file, definition),
+            split_link link = {SW_NONE, c, (float)split_frequency(residence->file, definition),
                                SPLIT_OPEN};
             SW_PUSH(residence->file->arena, life->links, link);
             return;
@@ -138,11 +135,29 @@ static void add_gaps(split_residence *residence, const split_tenant *tenant,
             split_span span = life->cells.items[c].span;
             uint32_t r = region_of[c - tenant->first_cell];
             gap = residence->regions.items[r].first_gap + residence->regions.items[r].gap_count++;
-            residence->gaps.items[gap] =
-                (split_gap){span.from, span.to, r, span.part, .kept = true};
+            residence->gaps.items[gap] = (split_gap){
+                span.from, span.to, r, SW_NONE, SW_NONE, .part = span.part, .kept = true};
         }
         SW_PUSH(residence->file->arena, residence->gap_of, gap);
     }
+}
+
+static void add_reload(const split_residence *residence, split_region *region, split_reload reload)
+{
+    uint32_t index = region->first_reload + region->reload_count++;
+    split_gap *gaps = residence->gaps.items;
+    if (reload.from == SW_NONE) {
+        region->bill.reloads += reload.price;
+        region->bill.count++;
+    } else {
+        reload.next_out = gaps[reload.from].first_out;
+        gaps[reload.from].first_out = index;
+    }
+    if (reload.to != SW_NONE) {
+        reload.next_in = gaps[reload.to].first_in;
+        gaps[reload.to].first_in = index;
+    }
+    residence->reloads.items[index] = reload;
 }
 
 static void add_reloads(split_residence *residence, const split_tenant *tenant)
@@ -162,12 +177,25 @@ static void add_reloads(split_residence *residence, const split_tenant *tenant)
             price = less_a_move(tenant->kind, price, link->frequency);
         split_region *region =
             &residence->regions.items[residence->gaps.items[gap_of[payer]].region];
-        residence->reloads.items[region->first_reload + region->reload_count++] = (split_reload){
-            link->from == SW_NONE ? SW_NONE : gap_of[link->from], gap_of[link->to], (float)price,
-            (float)split_price_at(tenant->kind->spill, link->frequency)};
-        if (link->from == SW_NONE)
-            region->bill.reloads += (float)price;
+        add_reload(
+            residence, region,
+            (split_reload){link->from == SW_NONE ? SW_NONE : gap_of[link->from], gap_of[link->to],
+                           .price = (float)price,
+                           .store = (float)split_price_at(tenant->kind->spill, link->frequency)});
     }
+}
+
+/* Enough for most functions, so that the arrays are seldom copied. */
+static void reserve_room(split_residence *residence)
+{
+    const split_file *file = residence->file;
+    uint32_t cells = 2 * file->point_count;
+    SW_RESERVE(file->arena, residence->life.cells, cells);
+    SW_RESERVE(file->arena, residence->life.links, cells);
+    SW_RESERVE(file->arena, residence->gap_of, cells);
+    SW_RESERVE(file->arena, residence->gaps, cells);
+    SW_RESERVE(file->arena, residence->reloads, cells);
+    SW_RESERVE(file->arena, residence->regions, file->values.count);
 }
 
 split_tenant *sw_split_admit(split_residence *residence, uint32_t index)
@@ -177,6 +205,8 @@ split_tenant *sw_split_admit(split_residence *residence, uint32_t index)
         return &residence->tenants.items[residence->tenant_of[index]];
     sw_value value = file->values.items[index];
     split_life *life = &residence->life;
+    if (!residence->tenants.count)
+        reserve_room(residence);
     residence->tenant_of[index] = residence->tenants.count;
     SW_PUSH(file->arena, residence->tenants,
             (split_tenant){.value = value,
@@ -207,33 +237,15 @@ static split_bill bill_of(const split_residence *residence, const split_region *
 {
     const split_gap *gaps = residence->gaps.items;
     const split_reload *reloads = residence->reloads.items + region->first_reload;
-    split_bill bill = {0, 0};
+    split_bill bill = {0};
     for (uint32_t r = 0; r < region->reload_count; r++)
         if ((reloads[r].from == SW_NONE || !gaps[reloads[r].from].wanted) &&
             (reloads[r].to == SW_NONE || gaps[reloads[r].to].wanted)) {
             bill.reloads += reloads[r].price;
             bill.stores += reloads[r].store;
+            bill.count++;
         }
     return bill;
-}
-
-static void cut_region(split_residence *residence, const split_region *region)
-{
-    sw_network *network = &residence->network;
-    split_gap *gaps = residence->gaps.items;
-    sw_clear_network(network);
-    uint32_t shift = sw_add_nodes(network, region->gap_count) - region->first_gap;
-    for (uint32_t r = 0; r < region->reload_count; r++) {
-        const split_reload *reload = &residence->reloads.items[region->first_reload + r];
-        if (reload->to != SW_NONE && !gaps[reload->to].wanted)
-            continue;
-        bool dropped = reload->from == SW_NONE || !gaps[reload->from].wanted;
-        sw_add_arc(network, reload->to == SW_NONE ? SW_SOURCE : reload->to + shift,
-                   dropped ? SW_SINK : reload->from + shift, reload->price, 0);
-    }
-    sw_minimum_cut(network);
-    for (uint32_t g = region->first_gap; g < region->first_gap + region->gap_count; g++)
-        gaps[g].wanted = gaps[g].wanted && sw_on_source_side(network, g + shift);
 }
 
 split_bill sw_split_solve(split_residence *residence, const split_region *region)
@@ -243,7 +255,7 @@ split_bill sw_split_solve(split_residence *residence, const split_region *region
     for (uint32_t g = 0; g < region->gap_count; g++)
         wanted += gaps[g].wanted;
     if (wanted && region->gap_count > 1 && residence->file->settings->cut)
-        cut_region(residence, region);
+        sw_split_cut(residence, region);
     else if (wanted < region->gap_count)
         for (uint32_t g = 0; g < region->gap_count; g++)
             gaps[g].wanted = false;
@@ -266,6 +278,7 @@ void sw_split_reprice(split_residence *residence, split_region *region)
     split_bill bill = bill_of(residence, region);
     residence->cost += sw_split_rise(residence, region, bill);
     residence->tenants.items[region->tenant].stores += bill.stores - region->bill.stores;
+    residence->reload_count += bill.count - region->bill.count;
     region->bill = bill;
     region->has_plan = false;
 }

@@ -2,8 +2,6 @@
 #ifndef SPLIT_RESIDENCE_H
 #define SPLIT_RESIDENCE_H
 
-#include <spillway/cut.h>
-
 #include "split_life.h"
 
 /* The registers of one kind, and the room left in them by all values that have no others. */
@@ -18,6 +16,8 @@ typedef struct split_pool {
 typedef struct split_gap {
     sw_point from, to;
     uint32_t region;
+    uint32_t first_in, first_out; /* lists of reloads */
+    uint32_t mark, reached_by;    /* for sw_split_cut */
     uint8_t part;
     bool kept;
     bool planned; /* its region's plan would drop it */
@@ -28,12 +28,15 @@ typedef struct split_gap {
  * definition that may be recomputed instead, and `to` is SW_NONE at a use. */
 typedef struct split_reload {
     uint32_t from, to; /* gaps */
+    uint32_t next_in, next_out;
     float price;
+    float room;  /* for sw_split_cut */
     float store; /* of a store that is as frequent */
 } split_reload;
 
 typedef struct split_bill {
     double reloads, stores;
+    int32_t count; /* of reloads */
 } split_bill;
 
 /* Gaps that hang together. A use needs a register whatever happens around it, so the reloads of
@@ -49,7 +52,9 @@ typedef struct split_region {
     double relief;
     uint32_t relief_date; /* the number of evictions when it was measured */
     uint32_t plan_count;
-    bool has_plan, locked;
+    bool has_plan;
+    bool is_rough; /* the plan is only an estimate */
+    bool locked;
 } split_region;
 
 /* A value whose life has been cut into cells, because it may have to leave its register. */
@@ -76,11 +81,11 @@ typedef struct split_residence {
     split_life life;
     split_list gap_of; /* by cell: its gap, or SW_NONE for a use */
 
-    double cost;        /* of all reloads and stores */
+    double cost; /* of all reloads and stores */
+    int32_t reload_count;
     split_list changes; /* the gaps that were kept or dropped, in order, so as to undo it */
     uint32_t evictions;
 
-    sw_network network;
     split_spans spans;
     split_list scratch, candidates, active;
     sw_heap queue;
@@ -94,14 +99,12 @@ uint32_t sw_split_count_over(const split_pool *pool, sw_point from, sw_point to)
 bool sw_split_has_room(const split_residence *residence, const split_gap *gap);
 /* Takes the room for a gap if it is kept, and otherwise gives it back. */
 void sw_split_update_room(split_residence *residence, const split_gap *gap);
-/* Adds `change` to a pool's room at one point. */
-static inline void split_add_room(split_pool *pool, sw_point point, int32_t change)
-{
-    int32_t before = pool->room[point];
-    pool->room[point] += change;
-    if ((before < 0) != (before + change < 0))
-        pool->over[point / 64] ^= UINT64_C(1) << point % 64;
-}
+/* Adds `change` to a pool's room over some points. */
+void sw_split_add_room(const split_pool *pool, sw_point from, sw_point to, int32_t change);
+
+/* split_flow.c */
+
+void sw_split_cut(split_residence *residence, const split_region *region);
 
 /* split_regions.c */
 

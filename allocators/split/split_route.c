@@ -8,7 +8,7 @@
  */
 #include "split_webs.h"
 
-#include <math.h>
+#include <spillway/cut.h>
 
 enum {
     MOST_COVERS = 12, /* registers chosen for the whole web; cells left over take any */
@@ -17,10 +17,12 @@ enum {
 
 /* What a cell's label may be, and what it costs apart from the links. */
 typedef struct site {
-    split_mask free; /* the choices that it may have */
+    split_mask busy; /* the bits in its way */
     double absence;  /* the price of memory */
     double move;     /* the price of any register but `hint` */
     uint8_t hint;
+    bool shares; /* it may have the hint although that is busy */
+    uint8_t part;
     uint32_t node;
 } site;
 
@@ -34,31 +36,39 @@ typedef struct split_router {
     sw_network network;
 } split_router;
 
-static split_mask free_choices(const split_kind *kind, split_part part, split_mask busy)
+static bool is_full(const split_kind *kind, split_part part, split_mask busy)
+{
+    if (kind->width == 1 || !(kind->bits & ~busy))
+        return !(kind->bits & ~busy);
+    for (uint32_t c = 0; c < kind->choice_count; c++)
+        if (!(kind->choices[c].bits[part] & busy))
+            return false;
+    return true;
+}
+
+static bool may_have(const split_kind *kind, const site *place, uint8_t label)
+{
+    return label == SPLIT_MEMORY || !(kind->choices[label].bits[place->part] & place->busy) ||
+           (place->shares && label == place->hint);
+}
+
+static split_mask free_choices(const split_kind *kind, const site *place)
 {
     split_mask free = 0;
-    if (kind->width == 1 && part == SPLIT_WHOLE) {
-        for (split_mask rest = kind->bits & ~busy; rest; rest &= rest - 1)
+    if (kind->width == 1) {
+        for (split_mask rest = kind->bits & ~place->busy; rest; rest &= rest - 1)
             free |= (split_mask)1 << kind->choice_at[split_lowest(rest)];
         return free;
     }
     for (uint32_t c = 0; c < kind->choice_count; c++)
-        free |= (split_mask) !(kind->choices[c].bits[part] & busy) << c;
+        free |= (split_mask) !(kind->choices[c].bits[place->part] & place->busy) << c;
     return free;
-}
-
-static bool is_full(const split_kind *kind, split_part part, split_mask busy)
-{
-    return kind->width == 1 ? !(kind->bits & ~busy) : !free_choices(kind, part, busy);
 }
 
 static split_mask busy_over(const split_router *router, sw_point from, sw_point to)
 {
-    const split_mask *taken = router->board->taken, *fixed = router->web->kind->fixed;
-    split_mask busy = router->board->file->closed;
-    for (sw_point p = from; p < to; p++)
-        busy |= taken[p] | fixed[p];
-    return busy;
+    return router->board->file->closed | split_union(router->board->taken, from, to) |
+           split_union(router->web->kind->fixed, from, to);
 }
 
 /* Cuts a span wherever the last register that was free since the previous cut is taken. */
@@ -118,7 +128,7 @@ static void add_hint(const split_router *router, const split_cell *cell, const s
         sw_operands_of(board->file->function, copy->end / 2)[0].fixed &&
         !(other &
           (busy_over(router, copy->point, copy->point + 1) | board->taken[copy->point + 1])))
-        place->free |= (split_mask)1 << place->hint;
+        place->shares = true;
 }
 
 static void describe_sites(split_router *router)
@@ -131,18 +141,18 @@ static void describe_sites(split_router *router)
         const split_cell *cell = &router->life.cells.items[c];
         site *place = &router->sites.items[c];
         split_mask busy = busy_over(router, cell->span.from, cell->span.to);
-        *place = (site){free_choices(web->kind, cell->span.part, busy), .hint = SPLIT_NO_CHOICE};
+        *place = (site){busy, .hint = SPLIT_NO_CHOICE, .part = cell->span.part};
         if (cell->use != SW_NONE)
-            place->absence = price_absence(router, cell, !place->free);
+            place->absence = price_absence(router, cell, is_full(web->kind, place->part, busy));
         for (; copy < end && copies[copy].point < cell->span.to; copy++)
             add_hint(router, cell, &copies[copy], place);
     }
 }
 
-/* Builds the graph of a lifted web, with the labels that it had if `relabel`. */
+/* Builds the graph of a lifted web; or, if `relabel`, of a placed one with its labels. */
 static split_router *start_route(split_board *board, const split_web *web, bool relabel)
 {
-    const split_file *file = board->file;
+    split_file *file = board->file;
     if (!board->router) {
         board->router = SW_NEW(file->arena, split_router, 1);
         *board->router = (split_router){
@@ -222,15 +232,14 @@ static void add_link(split_router *router, const split_link *link, uint8_t label
     }
 }
 
-/* Gives `label` to the set of cells for which that is cheapest. */
-static void expand(split_router *router, uint8_t label)
+/* Gives `label` to the set of cells for which that is cheapest. Returns whether there is any. */
+static bool expand(split_router *router, uint8_t label)
 {
     split_cell *cells = router->life.cells.items;
     sw_clear_network(&router->network);
     for (uint32_t c = 0; c < router->life.cells.count; c++) {
         site *place = &router->sites.items[c];
-        bool may =
-            cells[c].span.label != label && (label == SPLIT_MEMORY || place->free >> label & 1);
+        bool may = cells[c].span.label != label && may_have(router->web->kind, place, label);
         place->node = may ? sw_add_nodes(&router->network, 1) : SW_NONE;
         if (may)
             add_prices(&router->network, place->node, site_price(place, cells[c].span.label),
@@ -239,12 +248,16 @@ static void expand(split_router *router, uint8_t label)
     for (uint32_t l = 0; l < router->life.links.count; l++)
         add_link(router, &router->life.links.items[l], label);
     sw_minimum_cut(&router->network);
+    bool changed = false;
     for (uint32_t c = 0; c < router->life.cells.count; c++) {
         uint32_t node = router->sites.items[c].node;
-        if (node != SW_NONE && sw_on_source_side(&router->network, node))
+        if (node != SW_NONE && sw_on_source_side(&router->network, node)) {
             cells[c].span.label = label;
+            changed = true;
+        }
     }
     router->board->effort -= 32 * router->life.cells.count;
+    return changed;
 }
 
 /* The register that is free in the most, and the hottest, of the cells that have none yet. */
@@ -257,7 +270,8 @@ static uint8_t widest_cover(const split_router *router)
         if (span->label != SPLIT_MEMORY)
             continue;
         double weight = 1 + split_frequency(router->life.file, span->from / 2);
-        for (split_mask rest = router->sites.items[c].free; rest; rest &= rest - 1)
+        for (split_mask rest = free_choices(router->web->kind, &router->sites.items[c]); rest;
+             rest &= rest - 1)
             worth[split_lowest(rest)] += weight;
     }
     for (uint32_t c = 0; c < router->web->kind->choice_count; c++)
@@ -275,30 +289,35 @@ static uint32_t cover(split_router *router, uint8_t labels[MOST_COVERS])
          count++)
         for (uint32_t c = 0; c < router->life.cells.count; c++)
             if (cells[c].span.label == SPLIT_MEMORY &&
-                router->sites.items[c].free >> labels[count] & 1)
+                may_have(router->web->kind, &router->sites.items[c], labels[count]))
                 cells[c].span.label = labels[count];
-    for (uint32_t c = 0; c < router->life.cells.count; c++)
-        if (cells[c].span.label == SPLIT_MEMORY && router->sites.items[c].free)
-            cells[c].span.label = (uint8_t)split_lowest(router->sites.items[c].free);
+    for (uint32_t c = 0; c < router->life.cells.count && count == MOST_COVERS; c++) {
+        split_mask free = free_choices(router->web->kind, &router->sites.items[c]);
+        if (cells[c].span.label == SPLIT_MEMORY && free)
+            cells[c].span.label = (uint8_t)split_lowest(free);
+    }
     return count;
 }
 
-static void expand_hints(split_router *router)
+static bool expand_hints(split_router *router)
 {
     split_mask tried = 0;
+    bool changed = false;
     for (uint32_t round = 0; round < MOST_HINTS; round++) {
         const site *best = NULL;
         for (uint32_t c = 0; c < router->life.cells.count; c++) {
             const site *place = &router->sites.items[c];
             if (place->hint != SPLIT_NO_CHOICE && place->hint != label_of(router, c) &&
-                (place->free & ~tried) >> place->hint & 1 && (!best || place->move > best->move))
+                !(tried >> place->hint & 1) && may_have(router->web->kind, place, place->hint) &&
+                (!best || place->move > best->move))
                 best = place;
         }
         if (!best)
-            return;
+            break;
         tried |= (split_mask)1 << best->hint;
-        expand(router, best->hint);
+        changed |= expand(router, best->hint);
     }
+    return changed;
 }
 
 /* The price of the labelling, beyond the reloads that residence has already counted. */
@@ -343,11 +362,9 @@ void sw_split_route(split_board *board, uint32_t web)
 
 void sw_split_reroute(split_board *board, uint32_t web)
 {
-    split_mark mark = sw_split_mark(board);
-    sw_split_lift(board, web);
     split_router *router = start_route(board, &board->webs.items[web], true);
-    expand_hints(router);
-    finish_route(router, web);
-    if (board->cost > mark.cost - 1e-6)
-        sw_split_rewind(board, mark);
+    if (expand_hints(router)) {
+        sw_split_lift(board, web);
+        finish_route(router, web);
+    }
 }

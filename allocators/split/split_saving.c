@@ -1,23 +1,33 @@
 /* Prices callee-saved registers: each must earn what it costs to save and restore.
  *
  * The registers that the pressure never reaches are closed at once. Then the last open one is
- * closed on trial, and values are evicted to make up for it. If that costs less than the save, as
+ * closed on trial, and values are evicted to make up for it. If that costs well under the save, as
  * it does when they only cross cold calls, the trial stands and the next register is tried.
  */
 #include "split_residence.h"
 
-/* Evictions may overshoot the price by this factor, since refilling takes some of them back. */
+/* A real save is cheaper than its weight: it is one more name in a push, or half of a paired store.
+ * Spending the whole weight on spills lowers `cost` but makes the code longer and no faster. So a
+ * trial may spend only the first share of it, and only the second on edits that really run. */
+static const double total_share = 0.4, running_share = 0.04;
+/* Evictions may overshoot by this factor, since refilling takes some of them back. */
 static const double overshoot = 1.5;
+/* After more than these, registers are short already and no trial would stand. */
+enum { FEW_EVICTIONS = 2 };
 
 static void change_capacity(split_residence *residence, split_mask bits, int32_t sign)
 {
     for (uint32_t i = 0; i < residence->pools.count; i++) {
-        split_pool pool = residence->pools.items[i];
-        split_mask own = bits & pool.kind->bits;
-        int32_t all = sign * (int32_t)split_count(own);
-        for (sw_point p = 0, end = own ? residence->file->point_count : 0; p < end; p++) {
-            split_mask lost = own & pool.kind->fixed[p];
-            split_add_room(&pool, p, lost ? all - sign * (int32_t)split_count(lost) : all);
+        const split_pool *pool = &residence->pools.items[i];
+        const split_mask *fixed = pool->kind->fixed;
+        split_mask own = bits & pool->kind->bits;
+        sw_point end = own ? residence->file->point_count : 0;
+        bool ever_fixed = split_union(fixed, 0, end) & own;
+        for (sw_point from = 0, to = ever_fixed ? 0 : end; from < end; from = to) {
+            while (to < end && !((fixed[to] ^ fixed[from]) & own))
+                to++;
+            if (own & ~fixed[from])
+                sw_split_add_room(pool, from, to, sign * (int32_t)split_count(own & ~fixed[from]));
         }
     }
 }
@@ -69,19 +79,21 @@ static bool try_closing(split_residence *residence, split_mask saver)
     split_file *file = residence->file;
     const sw_problem *watched = file->problem;
     uint32_t since = residence->changes.count;
-    double before = residence->cost;
+    double before = residence->cost, most = total_share * file->saving_price;
+    int32_t reloads = residence->reload_count;
 
     sw_problem unwatched = *watched; /* a trial's evictions are no decisions yet */
     unwatched.trace = NULL;
     file->problem = &unwatched;
     change_capacity(residence, saver, -1);
-    bool fits = sw_split_evict(residence, before + overshoot * file->saving_price) &&
-                !is_over_full(residence);
+    bool fits = sw_split_evict(residence, before + overshoot * most) && !is_over_full(residence);
     if (fits && file->settings->refill)
         sw_split_refill(residence, since);
     file->problem = watched;
 
-    if (fits && residence->cost - before < file->saving_price) {
+    double rise = residence->cost - before;
+    double bytes = (residence->reload_count - reloads) * 2 * file->settings->size;
+    if (fits && rise < most && rise - bytes < running_share * file->saving_price) {
         SW_DECIDE(watched, sw_step("close", SW_NONE),
                   "doing without one more callee-saved register costs %.3g, and saving it %.3g",
                   residence->cost - before, file->saving_price);
@@ -110,6 +122,8 @@ void sw_split_price_savers(split_residence *residence)
     if (!file->savers.count)
         return;
     close_unneeded(residence);
+    if (residence->evictions > FEW_EVICTIONS)
+        return;
     split_mask worthwhile = 0;
     for (uint32_t s = file->savers.count; s-- > 0 && file->settings->saving;) {
         split_mask saver = file->savers.items[s];

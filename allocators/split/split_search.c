@@ -155,9 +155,27 @@ static uint32_t find_ejections(split_board *board, const split_web *web, const s
     return count;
 }
 
+/* Whether each web of an ejection has another register free: quicker to see than to try. */
+static bool could_all_move(split_board *board, const ejection *way)
+{
+    for (uint32_t i = 0; i < way->count; i++) {
+        const split_web *web = &board->webs.items[way->webs[i]];
+        split_offer offer;
+        sw_split_find_offer(board, web, &offer);
+        uint32_t c = 0;
+        while (c < web->kind->choice_count && !split_is_free(&web->kind->choices[c], offer.busy))
+            c++;
+        if (c == web->kind->choice_count)
+            return false;
+    }
+    return true;
+}
+
 static bool try_ejection(split_board *board, uint32_t web, const ejection *way, uint32_t depth,
                          bool may_route, double limit)
 {
+    if (depth == 1 && !may_route && !could_all_move(board, way))
+        return false;
     split_mark mark = sw_split_mark(board);
     for (uint32_t i = 0; i < way->count; i++)
         sw_split_lift(board, way->webs[i]);

@@ -92,10 +92,7 @@ static void add_web(split_board *board, sw_value value, uint32_t first_span, boo
     const split_span *spans = board->spans.items + first_span;
     uint32_t use = spilled ? sw_use_after(split_interval(file, value), spans[0].from / 2) : 0;
     for (uint32_t s = 0; s < web.span_count; s++) {
-        split_mask fixed = 0;
-        for (sw_point p = spans[s].from; p < spans[s].to; p++)
-            fixed |= web.kind->fixed[p];
-        web.fixed[spans[s].part] |= fixed;
+        web.fixed[spans[s].part] |= split_union(web.kind->fixed, spans[s].from, spans[s].to);
         web.length += spans[s].to - spans[s].from;
         if (file->settings->hints)
             use = add_copies(board, &web, spans[s], use);
@@ -167,6 +164,7 @@ void sw_split_find_webs(split_board *board, split_residence *residence)
     board->starts = SW_NEW(file->arena, split_mask, file->point_count);
     board->end_bits = SW_NEW(file->arena, split_mask, file->point_count);
     board->end_webs = sw_alloc_none(file->arena, file->point_count);
+    SW_RESERVE(file->arena, board->spans, 2 * file->values.count + residence->life.cells.count);
     SW_RESERVE(file->arena, board->webs, file->values.count + residence->evictions);
     for (uint32_t v = 0; v < file->values.count; v++) {
         uint32_t t = residence->tenant_of[v];
