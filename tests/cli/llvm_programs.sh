@@ -21,3 +21,11 @@ for target in arm32 hexagon ppc32 ppc64; do
     expect_equal "$(column reason <out | sort -u)" "" # so every program passed its own checks
     expect_output "$target,split,ok"
 done
+
+for target in arm32 ppc64; do
+    for allocator in local linear irc split; do
+        spillway cc --target $target -a $allocator -- -O2 -fexceptions -mllvm -verify-machineinstrs \
+            -o exits "$project/tests/programs/exits.c"
+        expect_equal "$("qemu-$([[ $target == arm32 ]] && echo arm || echo ppc64le)" exits)" unwound
+    done
+done
