@@ -26,6 +26,7 @@ typedef struct sw_series {
 typedef struct sw_axis {
     const char *label;
     bool logarithmic;
+    bool whole;                   /* it counts, so no tic has a fraction */
     double low, high;             /* both 0 to fit the data */
     SW_ARRAY(const char *) names; /* if it has any, they stand at 0, 1, ... in place of numbers */
 } sw_axis;

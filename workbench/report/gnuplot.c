@@ -17,10 +17,11 @@ enum {
     LEFT = 84,
     RIGHT = 24,
     ABOVE = 34,
-    BELOW = 54,
+    BELOW = 66,
     LEGEND_LINE = 20,
     LETTER = 7,
-    SAMPLE = 52
+    SAMPLE = 52,
+    CLUSTER = 76
 };
 
 typedef struct script {
@@ -73,6 +74,8 @@ static script lay_out(FILE *stream, const sw_figure *figure, const char *data_na
                                         : 3};
     s.panel_width = count == 1 ? 3 * PANEL_WIDTH / 2 : PANEL_WIDTH;
     s.panel_height = count == 1 ? 3 * PANEL_HEIGHT / 2 : PANEL_HEIGHT;
+    if (figure->style == SW_BARS && count > 0)
+        s.panel_width = SW_MAX(s.panel_width, CLUSTER * figure->panels.items[0].x.names.count);
     s.width = s.columns * (LEFT + s.panel_width + RIGHT);
     for (uint32_t e = 0; e < figure->legend.count; e++)
         longest = SW_MAX(longest, (uint32_t)strlen(figure->legend.items[e]));
@@ -133,47 +136,75 @@ static void print_legend(const script *s)
     fputc('\n', s->stream);
 }
 
-/* gnuplot marks only powers of ten, which is too few on a short logarithmic axis. */
-static void print_logarithmic_tics(const script *s, char name, const sw_axis *axis)
+static void print_tic(const script *s, double tic, double largest, bool first)
 {
-    static const double fine[] = {1, 1.2, 1.5, 2, 3, 4, 5, 6, 7, 8, 9}, coarse[] = {1, 2, 5},
-                        powers[] = {1};
+    static const char prefixes[] = "kMGT";
+    int thousands = largest < 20000 || tic < 1000 ? 0 : (int)(log10(tic * 1.0001) / 3);
+    fputs(first ? "" : ", ", s->stream);
+    if (thousands > 0 && thousands < (int)sizeof prefixes)
+        fprintf(s->stream, "\"%g%c\" %.10g", tic / pow(1000, thousands), prefixes[thousands - 1],
+                tic);
+    else
+        fprintf(s->stream, "\"%g\" %.10g", tic, tic);
+}
+
+/* gnuplot would mark only powers of ten, which are too few on a short axis. */
+static void print_logarithmic_tics(const script *s, const sw_axis *axis)
+{
+    static const struct {
+        double span, steps[12];
+    } scales[] = {{3, {1, 1.1, 1.25, 1.5, 2, 3, 4, 5, 6, 7, 8, 9}},
+                  {12, {1, 1.5, 2, 3, 5, 7}},
+                  {300, {1, 2, 5}},
+                  {INFINITY, {1}}};
     double span = axis->high / axis->low;
-    const double *steps = span < 4 ? fine : span < 500 ? coarse : powers;
-    size_t count = span < 4 ? SW_COUNT(fine) : span < 500 ? SW_COUNT(coarse) : 1;
-    int stride = 1 + (int)(log10(span) / 7);
-    fprintf(s->stream, "set logscale %c; set %ctics (", name, name);
-    const char *comma = "";
-    for (int power = (int)floor(log10(axis->low)); pow(10, power) <= axis->high; power += stride) {
-        for (size_t i = 0; i < count; i++, comma = ", ") {
-            double tic = steps[i] * pow(10, power);
-            if (power >= 5 || power <= -4)
-                fprintf(s->stream, "%s\"%ge%d\" %g", comma, steps[i], power, tic);
-            else
-                fprintf(s->stream, "%s\"%g\" %g", comma, tic, tic);
+    size_t scale = 0;
+    while (span > scales[scale].span)
+        scale++;
+    int lowest = (int)floor(log10(axis->low)), stride = 1 + (int)(log10(span) / 7);
+    for (int power = lowest; pow(10, power) <= axis->high; power += stride)
+        for (size_t i = 0; i < SW_COUNT(scales[scale].steps) && scales[scale].steps[i] > 0; i++)
+            print_tic(s, scales[scale].steps[i] * pow(10, power), axis->high,
+                      power == lowest && i == 0);
+}
+
+static void print_even_tics(const script *s, const sw_axis *axis)
+{
+    double rough = (axis->high - axis->low) / 7, power = pow(10, floor(log10(rough)));
+    double step = power * (rough > 5 * power ? 10 : rough > 2 * power ? 5 : rough > power ? 2 : 1);
+    step = axis->whole ? fmax(step, 1) : step;
+    for (int i = 0; i <= 8; i++)
+        print_tic(s, (ceil(axis->low / step) + i) * step, axis->high, i == 0);
+}
+
+/* A name goes on to a second line at its first space. */
+static void print_names(const script *s, const sw_axis *axis)
+{
+    for (uint32_t n = 0; n < axis->names.count; n++) {
+        const char *name = axis->names.items[n], *space = strchrnul(name, ' ');
+        print_string(s->stream, "", sw_copy_span(s->figure->arena, name, (size_t)(space - name)),
+                     true);
+        if (*space) {
+            fputc('.', s->stream);
+            print_string(s->stream, "\\n", space + 1, true);
         }
+        fprintf(s->stream, " %u%s", n, n + 1 < axis->names.count ? ", " : "");
     }
-    fputs(")\n", s->stream);
 }
 
 static void print_axis(const script *s, char name, const sw_axis *axis)
 {
     set_text(s, name == 'x' ? "xlabel" : "ylabel", axis->label, "");
-    fprintf(s->stream, "unset logscale %c; set %crange [%.10g:%.10g]\n", name, name, axis->low,
-            axis->high);
-    if (axis->logarithmic) {
-        print_logarithmic_tics(s, name, axis);
-    } else if (axis->names.count > 0) {
-        fprintf(s->stream, "set %ctics (", name);
-        for (uint32_t n = 0; n < axis->names.count; n++) {
-            print_string(s->stream, "", axis->names.items[n], true);
-            fprintf(s->stream, " %u%s", n, n + 1 < axis->names.count ? ", " : ")\n");
-        }
-    } else {
-        bool few = axis->high - axis->low < 6 && (name == 'y' || axis->low >= 1);
-        fprintf(s->stream, "unset %ctics; set %ctics %s nomirror out scale 0.6 format '%s'\n", name,
-                name, few ? "1" : "autofreq", axis->high >= 20000 ? "%.4s%c" : "%g");
-    }
+    fprintf(s->stream,
+            "set %crange [%.10g:%.10g]; %sset logscale %c\nset %ctics nomirror out scale 0.6 (",
+            name, axis->low, axis->high, axis->logarithmic ? "" : "un", name, name);
+    if (axis->logarithmic)
+        print_logarithmic_tics(s, axis);
+    else if (axis->names.count > 0)
+        print_names(s, axis);
+    else
+        print_even_tics(s, axis);
+    fputs(")\n", s->stream);
 }
 
 /* An axis without limits reaches a little beyond its data, or down to 0 if it measures an amount.
@@ -199,21 +230,34 @@ static sw_axis fitted(const sw_panel *panel, bool is_y, bool both)
                     : axis.names.count || low == high ? 0.5
                                                       : 0.04 * (high - low);
     axis.low = axis.logarithmic ? low / margin : is_y ? 0 : low - margin;
-    axis.high = axis.logarithmic ? high * margin : is_y ? fmax(1.06 * high, 1) : high + margin;
+    axis.high = axis.logarithmic ? high * margin
+                : is_y           ? (high > 0 ? 1.06 * high : 1)
+                                 : high + margin;
     return axis;
 }
 
-/* A bar that is too tall for its panel has its height written on it. */
-static void print_cut_bars(const script *s, const sw_panel *panel, double top)
+/* A bar that is too tall for its panel has its height written on it, and a mark that is too high
+ * is named at the top. */
+static void print_outliers(const script *s, const sw_panel *panel, double top)
 {
-    for (uint32_t i = 0; i < panel->series.count; i++) {
+    for (uint32_t i = 0, named = 0; i < panel->series.count; i++) {
         for (uint32_t d = 0; d < panel->series.items[i].data.count; d++) {
-            sw_datum bar = panel->series.items[i].data.items[d];
-            if (bar.y > top)
+            sw_datum datum = panel->series.items[i].data.items[d];
+            if (datum.y <= top)
+                continue;
+            if (s->figure->style == SW_BARS) {
                 fprintf(s->stream,
-                        "set label sprintf('%%.0f', %.10g) at first %g, graph 0.98 right rotate "
-                        "front font ',9'\n",
-                        bar.y, bar.x);
+                        "set label '%.0f' at first %g, graph 0.98 right rotate front font ',9' "
+                        "offset 0.9,0\n",
+                        datum.y, datum.x + datum.width / 2);
+                continue;
+            }
+            set_text(s, "label",
+                     sw_format(s->figure->arena, "↑ %s: %.3g",
+                               s->figure->legend.items[panel->series.items[i].entry], datum.y),
+                     sw_format(s->figure->arena,
+                               " at first %g, graph %g offset -0.5,0 textcolor '#555555'", datum.x,
+                               0.96 - 0.08 * named++));
         }
     }
 }
@@ -250,8 +294,8 @@ static void print_panel(script *s, uint32_t p)
     sw_axis x = fitted(panel, false, square), y = fitted(panel, true, square);
     print_axis(s, 'x', &x);
     print_axis(s, 'y', &y);
-    if (s->figure->style == SW_BARS)
-        print_cut_bars(s, panel, y.high);
+    if (s->figure->style == SW_BARS || s->figure->style == SW_MARKS)
+        print_outliers(s, panel, y.high);
     fprintf(s->stream, "plot %s linecolor '#777777' dashtype 2", guides[s->figure->guide]);
     for (uint32_t i = 0; i < panel->series.count; i++)
         if (panel->series.items[i].data.count > 0)
@@ -264,7 +308,7 @@ static void print_plots(script *s)
     fputs("set multiplot\n", s->stream);
     if (s->legend_height)
         print_legend(s);
-    fputs("\nunset key\nset border 3 linecolor '#555555'\nset tics nomirror out scale 0.6\nset "
+    fputs("\nset key noautotitle; unset key\nset border 3 linecolor '#555555'\nset "
           "errorbars small\n"
           "set grid ytics linetype 1 linecolor '#e4e4e4'\n",
           s->stream);

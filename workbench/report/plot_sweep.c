@@ -67,8 +67,8 @@ static void add_point(sw_figure *figure, const sw_group *group, const sw_standin
     if (standing->measured < group->functions ||
         (by_regs ? group->reference.regs == 0 : !options.value))
         return;
-    sw_axis x = {.label = by_regs ? "registers in each bank" : setting},
-            y = {.label = sw_measure_names[measure]};
+    sw_axis x = {.label = by_regs ? "registers in each bank" : setting, .whole = by_regs},
+            y = {.label = sw_measure_names[measure], .whole = measure < SW_COST};
     sw_panel *panel = sw_find_panel(figure, group->reference.target, x, y);
     sw_datum datum = {.x = by_regs ? group->reference.regs
                                    : place_of(figure, &panel->x, options.value),

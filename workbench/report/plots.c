@@ -8,8 +8,8 @@
 #include <string.h>
 
 enum { MOST_DATA = 1000 }; /* in a series of functions; more would only make the file larger */
-#define WIDEST_RATIO 16.0  /* a curve leaves its panel beyond this, or the rest would be flat */
-#define TALLEST_BAR 4.0    /* and a bar beyond this many times the middle one beside it */
+#define WIDEST_RATIO 8.0   /* a curve leaves its panel beyond this, or the rest would be flat */
+#define TALLEST_BAR 2.5    /* and a bar beyond this many times the middle one beside it */
 
 const char *const sw_measure_names[SW_MEASURE_COUNT] = {
     "spills", "reloads", "moves", "remats", "saved", "frame", "bytes", "cost", "seconds"};
@@ -78,13 +78,13 @@ sw_figure *sw_plot_totals(sw_arena *arena, const sw_summary *summary)
     sw_figure *figure = sw_new_figure(arena, SW_BARS, SW_NO_GUIDE);
     for (size_t m = 0; m < SW_COUNT(shown); m++) {
         sw_axis x = {.label = "target", .low = -0.5, .high = summary->groups.count - 0.5};
-        sw_panel *panel =
-            sw_find_panel(figure, shown[m].title, x, (sw_axis){.label = shown[m].unit, .high = 1});
+        sw_panel *panel = sw_find_panel(
+            figure, shown[m].title, x, (sw_axis){.label = shown[m].unit, .whole = true, .high = 1});
         for (const sw_group *group = summary->groups.items;
              group < summary->groups.items + summary->groups.count; group++) {
             double at = sw_position_of(figure, &panel->x, title_of(arena, summary, group));
             panel->y.high =
-                fmax(panel->y.high, 1.15 * add_bars(figure, panel, group, at, shown[m].measure));
+                fmax(panel->y.high, 1.25 * add_bars(figure, panel, group, at, shown[m].measure));
         }
     }
     return figure;
@@ -213,6 +213,19 @@ sw_figure *sw_plot_scatter(sw_arena *arena, const sw_summary *summary, const sw_
     return figure;
 }
 
+/* Fits the ratios that are not far above the reference's 1. */
+static void leave_out_outliers(sw_panel *panel)
+{
+    double low = 1, high = 1;
+    for (uint32_t s = 0; s < panel->series.count; s++) {
+        const sw_datum *mark = panel->series.items[s].data.items;
+        low = fmin(low, mark->low);
+        high = mark->y < WIDEST_RATIO / 2 ? fmax(high, mark->high) : high;
+    }
+    panel->y.low = low / 1.08;
+    panel->y.high = high * 1.15;
+}
+
 sw_figure *sw_plot_tradeoff(sw_arena *arena, const sw_summary *summary)
 {
     sw_figure *figure = sw_new_figure(arena, SW_MARKS, SW_GUIDE_AT_ONE);
@@ -234,6 +247,8 @@ sw_figure *sw_plot_tradeoff(sw_arena *arena, const sw_summary *summary)
                                fmax(ratio.high, ratio.value), 0});
         }
     }
+    for (uint32_t p = 0; p < figure->panels.count; p++)
+        leave_out_outliers(&figure->panels.items[p]);
     return figure;
 }
 

@@ -8,7 +8,7 @@
 
 #include <math.h>
 
-enum { MAX_STEPS = 20000 }; /* bounds the time spent on operands that cannot be fitted */
+enum { MAX_STEPS = 4000 }; /* bounds the time spent on operands that cannot be fitted */
 
 /* Prices of a choice, each outweighing all those below it. */
 #define DISPLACING 1e12
@@ -167,46 +167,73 @@ static choice next_choice(const sw_search *search, const sw_tenant *tenant, choi
     return best;
 }
 
-/* The units that a tenant could still get. */
-static sw_units room_for(const sw_search *search, const sw_tenant *tenant)
+/* What a tenant could still get of the units that are counted, and the fewest of them it takes. */
+typedef struct room {
+    sw_units units;
+    uint32_t wanted;
+} room;
+
+static room room_for(const sw_search *search, const sw_tenant *tenant, const sw_units *counted)
 {
-    sw_units taken = taken_from(search, tenant), room = {{0}};
+    sw_units taken = taken_from(search, tenant);
+    room found = {.wanted = (uint32_t)__builtin_popcount(tenant->lanes)};
     sw_regs regs = choices_of(search, tenant);
     for (uint32_t i = 0; i < regs.count; i++) {
         sw_units units = sw_lane_units(target_of(search), regs.items[i], tenant->lanes);
-        if (!sw_units_meet(&units, &taken) &&
-            (!sw_units_meet(&units, &tenant->blocked) || may_ride_on_source(tenant)))
-            sw_units_add(&room, &units);
+        if (sw_units_meet(&units, &taken) ||
+            (sw_units_meet(&units, &tenant->blocked) && !may_ride_on_source(tenant)))
+            continue;
+        if (!sw_units_within(&units, counted)) {
+            sw_units_keep(&units, counted);
+            found.wanted = SW_MIN(found.wanted, sw_units_count(&units));
+        }
+        sw_units_add(&found.units, &units);
     }
-    return room;
+    return found;
 }
 
 typedef struct shortage {
-    const sw_tenant *tenant;    /* NULL if there is none */
-    uint32_t wanted, available; /* units */
+    const sw_tenant *tenant;  /* NULL if there is none */
+    double wanted, available; /* in registers of its class */
 } shortage;
 
-/* Looks for tenants, from `depth` on, that want more units at one time than they have between them.
- */
-static shortage find_shortage(const sw_search *search, uint32_t depth, sw_units *rooms)
+/* Looks for tenants, from `depth` on, that want more of the counted units at one time than they
+ * have between them. */
+static shortage count_units(const sw_search *search, uint32_t depth, room *rooms,
+                            const sw_units *counted)
 {
     sw_tenant *const *order = search->order.items;
     for (uint32_t t = depth; t < search->order.count; t++)
-        rooms[t] = room_for(search, order[t]);
+        rooms[t] = room_for(search, order[t], counted);
     for (uint32_t t = depth; t < search->order.count; t++) {
-        for (uint32_t p = 0; p < order[t]->part_count; p++) {
+        for (uint32_t p = 0; p < order[t]->part_count && rooms[t].wanted > 0; p++) {
             sw_point start = search->parts.items[order[t]->first_part + p].from;
-            shortage found = {order[t], 0, sw_units_count(&rooms[t])};
+            uint32_t wanted = 0, available = sw_units_count(&rooms[t].units);
             for (uint32_t other = depth; other < search->order.count; other++)
-                if (is_live_between(search, order[other], start, start + 1) &&
-                    sw_units_within(&rooms[other], &rooms[t]) &&
-                    (other == t || sw_units_count(&rooms[other]) > 0))
-                    found.wanted += (uint32_t)__builtin_popcount(order[other]->lanes);
-            if (found.wanted > found.available)
-                return found;
+                if (sw_units_within(&rooms[other].units, &rooms[t].units) &&
+                    (other == t || sw_units_meet(&rooms[other].units, &rooms[t].units)) &&
+                    is_live_between(search, order[other], start, start + 1))
+                    wanted += rooms[other].wanted;
+            if (wanted > available)
+                return (shortage){order[t], (double)wanted / rooms[t].wanted,
+                                  (double)available / rooms[t].wanted};
         }
     }
     return (shortage){0};
+}
+
+/* Counting all units misses that the upper half of a wide register is no use to anybody once its
+ * lower half is taken. So it counts again, only the units at which some register starts. */
+static shortage find_shortage(const sw_search *search, uint32_t depth, room *rooms)
+{
+    shortage found = count_units(search, depth, rooms, &search->rewriter->problem->usable->units);
+    sw_units starts = {{0}};
+    for (uint32_t t = depth; t < search->order.count && !found.tenant; t++) {
+        sw_regs regs = choices_of(search, search->order.items[t]);
+        for (uint32_t i = 0; i < regs.count; i++)
+            sw_set_bit(starts.words, target_of(search)->registers.items[regs.items[i]].unit[0]);
+    }
+    return found.tenant ? found : count_units(search, depth, rooms, &starts);
 }
 
 static void settle(const sw_search *search, sw_tenant *tenant, sw_reg reg)
@@ -217,7 +244,7 @@ static void settle(const sw_search *search, sw_tenant *tenant, sw_reg reg)
 }
 
 /* Without `rooms`, the space that counting needs, it gives up at the first dead end. */
-static bool descend(sw_search *search, uint32_t depth, sw_units *rooms)
+static bool descend(sw_search *search, uint32_t depth, room *rooms)
 {
     if (depth == search->order.count)
         return true;
@@ -270,7 +297,7 @@ static void line_up(sw_search *search, bool keep_homes)
     }
 }
 
-static bool explain_failure(sw_search *search, sw_units *rooms)
+static bool explain_failure(sw_search *search, room *rooms)
 {
     sw_rewriter *r = search->rewriter;
     shortage found = find_shortage(search, 0, rooms);
@@ -285,8 +312,7 @@ static bool explain_failure(sw_search *search, sw_units *rooms)
     return sw_fail(
         r->error,
         "its operands need %g registers of class %s at once, and only %g can be used there",
-        (double)found.wanted / cls->lane_count, cls->name,
-        (double)found.available / cls->lane_count);
+        found.wanted, cls->name, found.available);
 }
 
 bool sw_search_registers(sw_search *search)
@@ -294,7 +320,7 @@ bool sw_search_registers(sw_search *search)
     line_up(search, true);
     if (descend(search, 0, NULL))
         return true;
-    sw_units *rooms = SW_NEW(search->rewriter->arena, sw_units, search->tenants.count);
+    room *rooms = SW_NEW(search->rewriter->arena, room, search->tenants.count);
     if (descend(search, 0, rooms))
         return true;
     line_up(search, false);
