@@ -33,7 +33,7 @@ typedef struct inquiry {
     sw_method rival;   /* if `against` is set */
     sw_status symptom; /* SW_STATUS_OK if the fault is to lose */
     verdict *shared;   /* with the child process */
-    uint32_t tries;
+    uint32_t tries, unwritten;
 } inquiry;
 
 enum { KEY_AGAINST = 256, KEY_MARGIN, KEY_PATIENCE };
@@ -115,6 +115,22 @@ static bool shows_symptom(inquiry *in, const sw_function *function)
             (own.cost > rival.cost && own.cost + 1 >= in->margin * (rival.cost + 1)));
 }
 
+static uint32_t count_unwritten(const sw_function *function)
+{
+    sw_arena arena = {0};
+    uint8_t *roles = SW_NEW(&arena, uint8_t, function->values.count);
+    for (uint32_t o = 0; o < function->operands.count; o++) {
+        const sw_operand *operand = &function->operands.items[o];
+        if (!operand->fixed)
+            roles[operand->id] |= sw_reads(operand) ? SW_READ : operand->role & SW_WRITE;
+    }
+    uint32_t count = 0;
+    for (sw_value v = 0; v < function->values.count; v++)
+        count += roles[v] == SW_READ;
+    sw_arena_free(&arena);
+    return count;
+}
+
 static sw_interest judge_candidate(void *context, const sw_function *function)
 {
     inquiry *in = context;
@@ -122,6 +138,9 @@ static sw_interest judge_candidate(void *context, const sw_function *function)
         fputs("Out of patience: it may shrink further.\n", stderr);
         return SW_ENOUGH;
     }
+    /* A loss on values that nothing writes would teach nothing about real code. */
+    if (in->symptom == SW_STATUS_OK && count_unwritten(function) > in->unwritten)
+        return SW_DULL;
     return shows_symptom(in, function) ? SW_INTERESTING : SW_DULL;
 }
 
@@ -200,6 +219,7 @@ static int reduce_function(inquiry *in, const sw_function *function)
                            "of %g (--margin)",
                            in->rival.label, in->method->label, in->margin);
     }
+    in->unwritten = count_unwritten(function);
     in->deadline = sw_seconds(CLOCK_MONOTONIC) + in->patience;
     /* The target was made for this input alone, so it may grow. */
     sw_recording smallest = {

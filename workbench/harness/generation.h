@@ -1,5 +1,4 @@
-/* What the generator's two halves share: generator.c makes the control flow, and generator_code.c
- * the instructions. */
+/* What the generator's parts share. generator.c makes the control flow, from these. */
 #ifndef SPILLWAY_GENERATION_H
 #define SPILLWAY_GENERATION_H
 
@@ -45,8 +44,30 @@ static inline sw_room sw_open_room(const sw_generation *g, bool lasting)
     return (sw_room){g->held, g->held, lasting};
 }
 
+/* generator_operands.c */
+
 /* Chooses the classes. False if there is none with a usable register. */
 bool sw_choose_classes(sw_generation *g);
+const sw_class *sw_class_at(const sw_generation *g, sw_class_id cls);
+sw_class_id sw_class_given(const sw_generation *g, sw_value value);
+/* The first register of a class, from a place in its order on, that is clear of some units. */
+sw_reg sw_find_unclaimed(const sw_generation *g, sw_class_id cls, sw_units busy, uint32_t start);
+sw_class_id sw_draw_class(sw_generation *g);
+sw_value sw_fresh_value(sw_generation *g, sw_class_id cls);
+sw_value *sw_draw_seat(sw_generation *g);
+sw_operand sw_whole_operand(const sw_generation *g, sw_value value, sw_role role);
+sw_operand sw_whole_or_part(sw_generation *g, sw_value value, sw_role role);
+sw_operand sw_draw_read(sw_generation *g);
+/* A value of the pool, to be written again; or a new one, which is not yet in the pool. */
+sw_operand sw_draw_result(sw_generation *g, sw_role role);
+/* Seats a value in the pool, unless it is there. It takes after `last_read` if it can, so that the
+ * pool's values stay live and the pressure is what was asked for. */
+void sw_seat(sw_generation *g, sw_value value, sw_value last_read);
+bool sw_try_operand(sw_generation *g, sw_room *room, sw_draft_instruction *instruction,
+                    sw_operand operand);
+
+/* generator_code.c */
+
 /* Fills the pool, from the arguments first. */
 void sw_write_entry(sw_generation *g);
 /* Reads all of the pool, and returns. */

@@ -118,8 +118,8 @@ static void write_goto(sw_generation *g, uint32_t to)
 {
     sw_room room = sw_open_room(g, false);
     uint32_t reads = sw_chance(&g->dice, 10);
-    add_exit(g, sw_write_reader(g, &room, SW_BRANCH | SW_BARRIER, reads), to,
-             reads && sw_wants(g, SW_KNOB_UNSPLITTABLE));
+    sw_draft_instruction *jump = sw_write_reader(g, &room, SW_BRANCH | SW_BARRIER, reads);
+    add_exit(g, jump, to, reads && sw_wants(g, SW_KNOB_UNSPLITTABLE));
 }
 
 /* Ends the block with a choice of two: in one branch, in two, or by leaving from the middle. */

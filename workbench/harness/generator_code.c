@@ -1,175 +1,7 @@
-/* The generator's instructions. An operand is added only if a register can be shown for it. */
+/* The generator's instructions, and the copies that reach real registers. */
 #include "generation.h"
 
 enum { TRIES = 8 }; /* to draw something that fits, before giving up on it */
-
-static const sw_class *class_at(const sw_generation *g, sw_class_id cls)
-{
-    return &g->target->classes.items[cls];
-}
-
-static sw_class_id class_id(const sw_generation *g, sw_value value)
-{
-    return g->draft.head.values.items[value].cls;
-}
-
-/* The first register of a class, from a place in its order on, that is clear of some units. */
-static sw_reg find_free(const sw_generation *g, sw_class_id cls, sw_units busy, uint32_t start)
-{
-    sw_regs order = sw_order_of(&g->draft.head, cls);
-    sw_units_add(&busy, &g->draft.head.convention.reserved);
-    for (uint32_t k = 0; k < order.count; k++) {
-        sw_reg reg = order.items[(start + k) % order.count];
-        if (!sw_units_meet(sw_units_of(g->target, reg), &busy))
-            return reg;
-    }
-    return SW_NONE;
-}
-
-static bool claim(const sw_generation *g, sw_room *room, sw_class_id cls, bool reading,
-                  bool writing)
-{
-    reading |= room->lasting;
-    writing |= room->lasting;
-    sw_units busy = reading ? room->reading : room->writing;
-    if (writing)
-        sw_units_add(&busy, &room->writing);
-    sw_reg reg = find_free(g, cls, busy, 0);
-    if (reg != SW_NONE && reading)
-        sw_units_add(&room->reading, sw_units_of(g->target, reg));
-    if (reg != SW_NONE && writing)
-        sw_units_add(&room->writing, sw_units_of(g->target, reg));
-    return reg != SW_NONE;
-}
-
-/* Values. */
-
-bool sw_choose_classes(sw_generation *g)
-{
-    enum { KEPT = 3 }; /* of each kind: with more, values would seldom compete */
-    uint32_t count = g->target->classes.count, *order = SW_NEW(g->arena, uint32_t, count);
-    g->main_class = SW_NONE;
-    for (sw_class_id c = count; c-- > 0;) {
-        order[c] = c;
-        if (find_free(g, c, g->held, 0) != SW_NONE)
-            g->main_class = c;
-    }
-    sw_permute(&g->dice, order, count);
-    for (uint32_t k = 0; k < count; k++) {
-        sw_class_list *list = class_at(g, order[k])->lane_count > 1 ? &g->tuples : &g->singles;
-        if (list->count < KEPT && find_free(g, order[k], g->held, 0) != SW_NONE)
-            SW_PUSH(g->arena, *list, order[k]);
-    }
-    return g->main_class != SW_NONE;
-}
-
-static sw_class_id draw_class(sw_generation *g)
-{
-    if (g->tuples.count && sw_wants(g, SW_KNOB_PAIRS))
-        return g->tuples.items[sw_roll(&g->dice, g->tuples.count)];
-    if (g->singles.count && sw_wants(g, SW_KNOB_CLASSES))
-        return g->singles.items[sw_roll(&g->dice, g->singles.count)];
-    return g->main_class;
-}
-
-static sw_value new_value(sw_generation *g, sw_class_id cls)
-{
-    return sw_add_value(&g->draft.head, NULL, cls);
-}
-
-static sw_value *draw_seat(sw_generation *g)
-{
-    return &g->pool[sw_roll(&g->dice, g->pool_size)];
-}
-
-/* Whether a part has the same lanes in every register of a class. */
-static bool has_part(const sw_generation *g, const sw_class *cls, uint32_t sub, sw_lanes lanes)
-{
-    for (uint32_t r = 0; r < cls->regs.count; r++) {
-        sw_reg part = sw_sub_register(g->target, cls->regs.items[r], sub);
-        if (part == SW_NONE || sw_part_lanes(g->target, cls->regs.items[r], part) != lanes)
-            return false;
-    }
-    return true;
-}
-
-static sw_operand whole(const sw_generation *g, sw_value value, sw_role role)
-{
-    return (sw_operand){
-        .id = value, .lanes = class_at(g, class_id(g, value))->lanes, .role = role & 7};
-}
-
-static sw_operand whole_or_part(sw_generation *g, sw_value value, sw_role role)
-{
-    sw_operand operand = whole(g, value, role);
-    const sw_class *cls = class_at(g, class_id(g, value));
-    const sw_register *first = &g->target->registers.items[cls->regs.items[0]];
-    if (first->parts.count == 0 || !sw_wants(g, SW_KNOB_PARTIAL))
-        return operand;
-    sw_part part = first->parts.items[sw_roll(&g->dice, first->parts.count)];
-    sw_lanes lanes = sw_part_lanes(g->target, cls->regs.items[0], part.reg);
-    if (has_part(g, cls, part.sub, lanes)) {
-        operand.sub = (uint8_t)part.sub;
-        operand.lanes = lanes;
-    }
-    return operand;
-}
-
-static sw_operand draw_read(sw_generation *g)
-{
-    sw_operand operand = whole_or_part(g, *draw_seat(g), SW_READ);
-    operand.undef = sw_wants(g, SW_KNOB_UNDEF);
-    return operand;
-}
-
-/* A value of the pool, to be written again; or a new one, which is not yet in the pool. */
-static sw_operand draw_result(sw_generation *g, sw_role role)
-{
-    bool again = sw_wants(g, SW_KNOB_REASSIGN);
-    sw_operand operand =
-        whole_or_part(g, again ? *draw_seat(g) : new_value(g, draw_class(g)), role);
-    operand.undef = operand.sub && (!again || sw_wants(g, SW_KNOB_UNDEF));
-    return operand;
-}
-
-/* Seats a value in the pool, unless it is there. It takes after `last_read` if it can, so that the
- * pool's values stay live and the pressure is what was asked for. */
-static void seat(sw_generation *g, sw_value value, sw_value last_read)
-{
-    sw_value *chosen = draw_seat(g);
-    for (uint32_t k = 0; k < g->pool_size; k++) {
-        if (g->pool[k] == value)
-            return;
-        if (g->pool[k] == last_read)
-            chosen = &g->pool[k];
-    }
-    *chosen = value;
-}
-
-/* Instructions. */
-
-static bool clashes(const sw_operand *a, const sw_operand *b)
-{
-    if (a->fixed || b->fixed || a->id != b->id)
-        return false;
-    return ((a->role | b->role) & SW_EARLY) ||
-           ((a->role & b->role & SW_WRITE) && ((a->lanes & b->lanes) || a->undef != b->undef));
-}
-
-static bool try_operand(sw_generation *g, sw_room *room, sw_draft_instruction *instruction,
-                        sw_operand operand)
-{
-    for (uint32_t o = 0; o < instruction->operands.count; o++)
-        if (clashes(&instruction->operands.items[o], &operand))
-            return false;
-    bool writing = operand.role & SW_WRITE;
-    bool reading = operand.role != SW_WRITE || (operand.sub && !operand.undef);
-    if (instruction->operands.count == SW_MAX_OPERANDS ||
-        !claim(g, room, class_id(g, operand.id), reading, writing))
-        return false;
-    SW_PUSH(g->arena, instruction->operands, operand);
-    return true;
-}
 
 /* Appends an instruction to the current block, and seats its results. */
 static sw_draft_instruction *emit(sw_generation *g, sw_draft_instruction instruction)
@@ -183,7 +15,7 @@ static sw_draft_instruction *emit(sw_generation *g, sw_draft_instruction instruc
         if (!operand->fixed && operand->role == SW_READ && sw_chance(&g->dice, 80))
             last_read = operand->id;
         else if (!operand->fixed && operand->role & SW_WRITE)
-            seat(g, operand->id, last_read);
+            sw_seat(g, operand->id, last_read);
     }
     sw_draft_block *block = &g->draft.blocks.items[g->block];
     g->written++;
@@ -231,8 +63,8 @@ static void add_fixed_operand(sw_generation *g, sw_room *room, sw_draft_instruct
     }
     sw_units busy = room->reading;
     sw_units_add(&busy, &room->writing);
-    sw_class_id cls = draw_class(g);
-    sw_reg reg = find_free(g, cls, busy, sw_roll(&g->dice, SW_MAX_UNITS));
+    sw_class_id cls = sw_draw_class(g);
+    sw_reg reg = sw_find_unclaimed(g, cls, busy, sw_roll(&g->dice, SW_MAX_UNITS));
     if (reg == SW_NONE)
         return;
     sw_units_add(&room->reading, sw_units_of(g->target, reg));
@@ -248,12 +80,13 @@ sw_draft_instruction *sw_write_operation(sw_generation *g, sw_room *room, uint32
         add_fixed_operand(g, room, &instruction);
     for (uint32_t n = result_counts[sw_roll(&g->dice, SW_COUNT(result_counts))]; n > 0; n--) {
         sw_role early = sw_wants(g, SW_KNOB_EARLY) ? SW_EARLY : 0;
-        try_operand(g, room, &instruction,
-                    sw_wants(g, SW_KNOB_TIED) ? whole_or_part(g, *draw_seat(g), SW_MODIFY | early)
-                                              : draw_result(g, SW_WRITE | early));
+        sw_try_operand(g, room, &instruction,
+                       sw_wants(g, SW_KNOB_TIED)
+                           ? sw_whole_or_part(g, *sw_draw_seat(g), SW_MODIFY | early)
+                           : sw_draw_result(g, SW_WRITE | early));
     }
     for (uint32_t n = 1 + sw_roll(&g->dice, 3); n > 0; n--)
-        try_operand(g, room, &instruction, draw_read(g));
+        sw_try_operand(g, room, &instruction, sw_draw_read(g));
     return emit(g, instruction);
 }
 
@@ -262,14 +95,14 @@ sw_draft_instruction *sw_write_reader(sw_generation *g, sw_room *room, uint32_t 
 {
     sw_draft_instruction instruction = blank(traits);
     for (; reads > 0; reads--)
-        try_operand(g, room, &instruction, draw_read(g));
+        sw_try_operand(g, room, &instruction, sw_draw_read(g));
     return emit(g, instruction);
 }
 
 sw_draft_instruction *sw_write_counting_branch(sw_generation *g, sw_room *room)
 {
     sw_draft_instruction instruction = blank(SW_BRANCH);
-    try_operand(g, room, &instruction, whole(g, *draw_seat(g), SW_MODIFY));
+    sw_try_operand(g, room, &instruction, sw_whole_operand(g, *sw_draw_seat(g), SW_MODIFY));
     return emit(g, instruction);
 }
 
@@ -277,7 +110,7 @@ sw_draft_instruction *sw_write_counting_branch(sw_generation *g, sw_room *room)
 static void write_definition(sw_generation *g, sw_draft_instruction instruction, sw_operand result)
 {
     sw_room room = sw_open_room(g, false);
-    if (!try_operand(g, &room, &instruction, result))
+    if (!sw_try_operand(g, &room, &instruction, result))
         return;
     if (instruction.traits & SW_RECOMPUTABLE && sw_wants(g, SW_KNOB_FIXED))
         add_real(g, &instruction, draw_real(g, &g->draft.head.convention.constant), SW_READ);
@@ -293,20 +126,20 @@ static sw_draft_instruction blank_constant(sw_generation *g)
 static void write_any_definition(sw_generation *g, sw_value value)
 {
     write_definition(g, sw_wants(g, SW_KNOB_CONSTANTS) ? blank_constant(g) : blank(0),
-                     whole(g, value, SW_WRITE));
+                     sw_whole_operand(g, value, SW_WRITE));
 }
 
 static void write_copy(sw_generation *g)
 {
-    sw_operand from = draw_read(g);
+    sw_operand from = sw_draw_read(g);
     for (uint32_t tries = 0; tries < TRIES; tries++) {
-        sw_operand to = draw_result(g, SW_WRITE);
+        sw_operand to = sw_draw_result(g, SW_WRITE);
         sw_room room = sw_open_room(g, false);
         sw_draft_instruction copy = {.form = SW_FORM_COPY};
         if (__builtin_popcount(to.lanes) == __builtin_popcount(from.lanes) &&
-            sw_units_meet(&class_at(g, class_id(g, to.id))->units,
-                          &class_at(g, class_id(g, from.id))->units) &&
-            try_operand(g, &room, &copy, to) && try_operand(g, &room, &copy, from)) {
+            sw_units_meet(&sw_class_at(g, sw_class_given(g, to.id))->units,
+                          &sw_class_at(g, sw_class_given(g, from.id))->units) &&
+            sw_try_operand(g, &room, &copy, to) && sw_try_operand(g, &room, &copy, from)) {
             emit(g, copy);
             return;
         }
@@ -316,20 +149,20 @@ static void write_copy(sw_generation *g)
 /* What phis become: some values of one class take each other's places. */
 static void write_rotation(sw_generation *g)
 {
-    sw_value first = *draw_seat(g), last = first;
-    if (find_free(g, class_id(g, first), g->held, 0) == SW_NONE)
+    sw_value first = *sw_draw_seat(g), last = first;
+    if (sw_find_unclaimed(g, sw_class_given(g, first), g->held, 0) == SW_NONE)
         return;
-    sw_value *pool = g->pool, spare = new_value(g, class_id(g, first));
+    sw_value *pool = g->pool, spare = sw_fresh_value(g, sw_class_given(g, first));
     g->pool = sw_copy(g->arena, pool, g->pool_size, sizeof *pool);
-    emit_copy(g, whole(g, spare, SW_WRITE), whole(g, first, SW_READ));
+    emit_copy(g, sw_whole_operand(g, spare, SW_WRITE), sw_whole_operand(g, first, SW_READ));
     for (uint32_t tries = 0; tries < TRIES / 2; tries++) {
         sw_value next = pool[sw_roll(&g->dice, g->pool_size)];
-        if (next != first && next != last && class_id(g, next) == class_id(g, first)) {
-            emit_copy(g, whole(g, last, SW_WRITE), whole(g, next, SW_READ));
+        if (next != first && next != last && sw_class_given(g, next) == sw_class_given(g, first)) {
+            emit_copy(g, sw_whole_operand(g, last, SW_WRITE), sw_whole_operand(g, next, SW_READ));
             last = next;
         }
     }
-    emit_copy(g, whole(g, last, SW_WRITE), whole(g, spare, SW_READ));
+    emit_copy(g, sw_whole_operand(g, last, SW_WRITE), sw_whole_operand(g, spare, SW_READ));
     g->pool = pool;
 }
 
@@ -340,15 +173,17 @@ void sw_write_full(sw_generation *g, bool excess)
     if (excess) /* then not even held registers are the reason */
         room = (sw_room){0};
     for (uint32_t misses = excess ? TRIES : 0; misses <= TRIES;) {
-        sw_class_id cls = misses == TRIES ? g->main_class : draw_class(g);
+        sw_class_id cls = misses == TRIES ? g->main_class : sw_draw_class(g);
         sw_role role = !excess && sw_wants(g, SW_KNOB_TIED) ? SW_MODIFY : SW_READ;
-        misses += !try_operand(g, &room, &full, whole(g, new_value(g, cls), role));
+        misses +=
+            !sw_try_operand(g, &room, &full, sw_whole_operand(g, sw_fresh_value(g, cls), role));
     }
     /* Where registers of the class overlap, fewer than all could have filled it. */
     while (excess && full.operands.count <= sw_order_of(&g->draft.head, g->main_class).count &&
            full.operands.count < SW_MAX_OPERANDS) {
-        SW_PUSH(g->arena, full.operands, whole(g, new_value(g, g->main_class), SW_READ));
-        excess = class_at(g, g->main_class)->lane_count > 1;
+        SW_PUSH(g->arena, full.operands,
+                sw_whole_operand(g, sw_fresh_value(g, g->main_class), SW_READ));
+        excess = sw_class_at(g, g->main_class)->lane_count > 1;
     }
     for (uint32_t o = full.operands.count; o > 0; o--) {
         sw_operand *operands = full.operands.items, *other = &operands[sw_roll(&g->dice, o)];
@@ -357,7 +192,8 @@ void sw_write_full(sw_generation *g, bool excess)
         operands[o - 1] = drawn;
         write_any_definition(g, drawn.id);
     }
-    try_operand(g, &room, &full, whole(g, new_value(g, draw_class(g)), SW_WRITE));
+    sw_try_operand(g, &room, &full,
+                   sw_whole_operand(g, sw_fresh_value(g, sw_draw_class(g)), SW_WRITE));
     emit(g, full);
 }
 
@@ -374,7 +210,7 @@ static sw_class_id class_with(sw_generation *g, sw_reg reg)
     if (sw_units_meet(sw_units_of(g->target, reg), &g->draft.head.convention.reserved))
         return SW_NONE;
     for (uint32_t tries = 0; tries < TRIES; tries++) {
-        sw_class_id cls = draw_class(g);
+        sw_class_id cls = sw_draw_class(g);
         if (may_have(g, cls, reg))
             return cls;
     }
@@ -389,9 +225,9 @@ static bool is_free(const sw_generation *g, sw_reg reg)
 
 static bool hold_value(sw_generation *g, sw_reg reg, sw_value value)
 {
-    if (!is_free(g, reg) || !may_have(g, class_id(g, value), reg))
+    if (!is_free(g, reg) || !may_have(g, sw_class_given(g, value), reg))
         return false;
-    emit_copy(g, sw_fixed_operand(reg, SW_WRITE), whole(g, value, SW_READ));
+    emit_copy(g, sw_fixed_operand(reg, SW_WRITE), sw_whole_operand(g, value, SW_READ));
     sw_units_add(&g->held, sw_units_of(g->target, reg));
     return true;
 }
@@ -399,26 +235,28 @@ static bool hold_value(sw_generation *g, sw_reg reg, sw_value value)
 static bool hold(sw_generation *g, sw_reg reg)
 {
     for (uint32_t tries = 0; tries < TRIES; tries++)
-        if (hold_value(g, reg, *draw_seat(g)))
+        if (hold_value(g, reg, *sw_draw_seat(g)))
             return true;
     return false;
 }
 
 sw_reg sw_hold_register(sw_generation *g)
 {
-    sw_reg reg = find_free(g, class_id(g, *draw_seat(g)), g->held, sw_roll(&g->dice, SW_MAX_UNITS));
+    sw_class_id cls = sw_class_given(g, *sw_draw_seat(g));
+    sw_reg reg = sw_find_unclaimed(g, cls, g->held, sw_roll(&g->dice, SW_MAX_UNITS));
     if (reg == SW_NONE)
         return SW_NONE;
     sw_units busy = g->held;
     sw_units_add(&busy, sw_units_of(g->target, reg));
-    return find_free(g, g->main_class, busy, 0) != SW_NONE && hold(g, reg) ? reg : SW_NONE;
+    return sw_find_unclaimed(g, g->main_class, busy, 0) != SW_NONE && hold(g, reg) ? reg : SW_NONE;
 }
 
 void sw_write_receipt(sw_generation *g, sw_reg reg)
 {
     sw_class_id cls = class_with(g, reg);
     if (cls != SW_NONE)
-        emit_copy(g, whole(g, new_value(g, cls), SW_WRITE), sw_fixed_operand(reg, SW_READ));
+        emit_copy(g, sw_whole_operand(g, sw_fresh_value(g, cls), SW_WRITE),
+                  sw_fixed_operand(reg, SW_READ));
 }
 
 void sw_release_register(sw_generation *g, sw_reg reg)
@@ -478,7 +316,7 @@ void sw_write_call(sw_generation *g)
     pass_in(g, &call, convention->arguments, sw_roll(&g->dice, 4));
     if (sw_chance(&g->dice, 20)) { /* through a pointer */
         sw_room room = sw_open_room(g, false);
-        try_operand(g, &room, &call, draw_read(g));
+        sw_try_operand(g, &room, &call, sw_draw_read(g));
     }
     g->held = held;
     sw_regs results = draw_apart(g, convention->results, sw_roll(&g->dice, 3));
@@ -494,14 +332,21 @@ void sw_write_call(sw_generation *g)
 
 /* Statements. */
 
+static void write_constant(sw_generation *g)
+{
+    sw_operand result = sw_draw_result(g, SW_WRITE);
+    write_definition(g, blank_constant(g), result);
+}
+
 static void write_undefined(sw_generation *g)
 {
     if (g->strays_left && sw_chance(&g->dice, 30)) {
         g->strays_left--;
-        *draw_seat(g) = new_value(g, draw_class(g));
+        sw_value stray = sw_fresh_value(g, sw_draw_class(g));
+        *sw_draw_seat(g) = stray;
     } else {
         write_definition(g, (sw_draft_instruction){.form = SW_FORM_UNDEFINED},
-                         draw_result(g, SW_WRITE));
+                         sw_draw_result(g, SW_WRITE));
     }
 }
 
@@ -513,7 +358,7 @@ void sw_write_statement(sw_generation *g)
     else if (sw_wants(g, SW_KNOB_COPIES))
         (sw_chance(&g->dice, 15) ? write_rotation : write_copy)(g);
     else if (sw_wants(g, SW_KNOB_CONSTANTS))
-        write_definition(g, blank_constant(g), draw_result(g, SW_WRITE));
+        write_constant(g);
     else if (sw_wants(g, SW_KNOB_UNDEF))
         write_undefined(g);
     else if (sw_wants(g, SW_KNOB_FULL))
@@ -529,11 +374,11 @@ void sw_write_entry(sw_generation *g)
     g->draft.blocks.items[g->block].arrivals = arguments;
     g->pool = SW_NEW(g->arena, sw_value, g->pool_size);
     for (uint32_t k = 0; k < g->pool_size; k++)
-        g->pool[k] = new_value(g, k ? draw_class(g) : g->main_class);
+        g->pool[k] = sw_fresh_value(g, k ? sw_draw_class(g) : g->main_class);
     uint32_t set = 0;
     for (uint32_t k = 0; k < arguments.count && set < g->pool_size; k++)
-        if (may_have(g, class_id(g, g->pool[set]), arguments.items[k]))
-            emit_copy(g, whole(g, g->pool[set++], SW_WRITE),
+        if (may_have(g, sw_class_given(g, g->pool[set]), arguments.items[k]))
+            emit_copy(g, sw_whole_operand(g, g->pool[set++], SW_WRITE),
                       sw_fixed_operand(arguments.items[k], SW_READ));
     for (; set < g->pool_size; set++)
         write_any_definition(g, g->pool[set]);
@@ -545,7 +390,7 @@ void sw_write_return(sw_generation *g)
         sw_room room = sw_open_room(g, false);
         sw_draft_instruction reader = blank(0);
         for (uint32_t end = SW_MIN(k + 3, g->pool_size); k < end; k++)
-            try_operand(g, &room, &reader, whole(g, g->pool[k], SW_READ));
+            sw_try_operand(g, &room, &reader, sw_whole_operand(g, g->pool[k], SW_READ));
         emit(g, reader);
     }
     sw_draft_instruction leave = blank(SW_BRANCH | SW_BARRIER | SW_RETURN);

@@ -9,6 +9,8 @@
 
 #include "draft.h"
 
+#include <spillway/flow.h>
+
 #include <string.h>
 
 /* A copy of the best function so far, whose indices the sites have. */
@@ -295,7 +297,10 @@ static bool try_cuts(reduction *r, cut *cut_at, uint32_t first, uint32_t end)
         return false;
     drop_unreachable(arena, &c.draft);
     sw_error error;
-    const sw_function *candidate = sw_build_draft(arena, &c.draft, &error);
+    sw_function *candidate = sw_build_draft(arena, &c.draft, &error);
+    if (candidate &&
+        candidate->edges.count != r->best->edges.count) /* the old ones do not add up */
+        sw_estimate_frequencies(arena, candidate, NULL);
     sw_interest interest = candidate ? r->judge(r->context, candidate) : SW_DULL;
     r->stopped = interest == SW_ENOUGH;
     if (interest != SW_INTERESTING)
