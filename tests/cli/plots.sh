@@ -4,7 +4,9 @@
 source tests/support/common.sh
 needs jq gnuplot
 results=$scratch/results.jsonl
-spillway compare tests/files/four_functions.s -a linear,irc,local --regs 4 -o "$results" >/dev/null
+corpus=$scratch/corpus.jsonl
+spillway generate --target arm32 -n 6 --classes 0 --pairs 0 -o "$corpus"
+spillway compare "$corpus" -a linear,irc,local --regs 4 -o "$results" >/dev/null
 
 # Every kind, with its axes' labels and the allocators' colours; and every format.
 while read -r kind label; do
@@ -42,7 +44,7 @@ expect_status 0 env PATH=/nowhere "$SPILLWAY" report "$results" -o "$scratch/bar
 expect_error "no plots"
 
 # A sweep's figures are those of separate comparisons, and its shards join to the same table.
-sweep=(spillway sweep tests/files/four_functions.s -a "linear,irc" --regs "3-7:2,4" --measure reloads)
+sweep=(spillway sweep "$corpus" -a "linear,irc" --regs "3-7:2,4" --measure reloads)
 expect_status 0 "${sweep[@]}" -o "$scratch/sweep.jsonl" --plot "$scratch/sweep.svg"
 expect_equal "$(awk '$1 == 4 { print $3 }' "$scratch/out")" "$(jq -s 'map(select(.allocator == "irc").reloads) | add' "$results")"
 expect_equal "$(awk '$1 + 0 { printf "%s ", $1 }' "$scratch/out")" "3 4 5 7 "
@@ -53,9 +55,9 @@ spillway sweep "$scratch"/shard?.jsonl --measure reloads | cmp - "$scratch/whole
 expect_status 2 spillway sweep "$scratch/shard1.jsonl"
 expect_status 0 spillway plot "$scratch/sweep.jsonl" --measure reloads -o "$scratch/again.svg"
 cmp "$scratch/sweep.svg" "$scratch/again.svg"
-expect_status 0 spillway sweep tests/files/four_functions.s -a local --regs 4 --option reuse=on,off -o "$scratch/option.svg"
+expect_status 0 spillway sweep "$corpus" -a local --regs 4 --option reuse=on,off -o "$scratch/option.svg"
 expect_output off
-expect_status 2 spillway sweep tests/files/four_functions.s --regs 9-4
+expect_status 2 spillway sweep "$corpus" --regs 9-4
 expect_error "not a range"
 
 # Regressions
