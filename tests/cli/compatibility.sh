@@ -1,0 +1,33 @@
+#!/usr/bin/env bash
+# The frozen files in tests/compatibility were written for earlier releases, and must keep working.
+# Add files for a new format version; never change these, nor the figures below.
+# shellcheck source=tests/support/common.sh
+source tests/support/common.sh
+needs jq cc python3
+headers=$PWD/workbench/include
+cd tests/compatibility
+
+counts() { jq -c "map(select($1) | [.spills, .reloads, .moves, .remats, .saved, .frame, (.cost | round)])" "$scratch/out"; }
+
+# A corpus opens whole: every key of every function survives reading and writing.
+for corpus in corpus-1.jsonl recorded-1.jsonl; do
+    expect_status 0 spillway import -o "$scratch/again.jsonl" $corpus
+    jq -es --slurpfile old $corpus 'map(select(.function)) | contains($old | map(select(.function)))' \
+        "$scratch/again.jsonl" >/dev/null || fail "$corpus lost something"
+    expect_status 0 spillway compare $corpus -a linear,irc,pbqp,split
+done
+expect_status 0 spillway compare recorded-1.jsonl -a llvm-greedy,linear --format json
+expect_equal "$(counts '.allocator == "llvm-greedy"')" '[[10,11,4,2,9,40,14650],[9,9,22,0,12,36,52954]]'
+
+expect_status 0 spillway check recorded-1.jsonl allocation-1.json --format json
+expect_equal "$(counts true)" '[[29,37,6,2,2,80,40138],[49,60,20,9,2,92,1887190]]'
+
+expect_status 0 spillway compare results-1.jsonl --format json -o "$scratch/results.jsonl"
+expect_equal "$(counts '.options == "spill=area"')" '[[15,21,2,2,9,40,17912],[12,13,20,0,12,36,57717]]'
+jq -es --slurpfile old results-1.jsonl 'contains($old)' "$scratch/results.jsonl" >/dev/null || fail "results lost something"
+
+expect_status 0 spillway run --target-file target-1.json target-1.s --emit asm
+expect_status 0 spillway compare assembly-1.s --regs 2
+
+cc -shared -fPIC -Werror -I"$headers" plugin-1.c -o "$scratch/plugin.so"
+expect_status 0 spillway compare recorded-1.jsonl -a "$scratch/plugin.so,exec:./plugin-1.py"
