@@ -302,7 +302,7 @@ static void add_quirks(sw_generation *g)
         return;
     sw_class_id cls = sw_roll(&g->dice, g->target->classes.count);
     sw_regs regs = g->target->classes.items[cls].regs;
-    if (sw_wants(g, SW_KNOB_QUIRKS) && regs.count > 3) {
+    if (sw_wants(g, SW_KNOB_QUIRKS) && regs.count > 5) {
         sw_reg *order = sw_copy(g->arena, regs.items, regs.count, sizeof *order);
         sw_permute(&g->dice, order, regs.count);
         sw_set_order(head, cls, (sw_regs){order, regs.count - 1});

@@ -136,7 +136,8 @@ static bool remove_instruction(cutting *c, uint32_t site)
 {
     const sw_draft_instruction *instruction = instruction_at(c, site);
     sw_draft_block *block = block_with(c, site);
-    bool would_return = instruction->form == SW_FORM_FALLTHROUGH && block->code.count == 1;
+    bool would_return = instruction->form == SW_FORM_FALLTHROUGH &&
+                        (block->code.count == 1 || sw_block_of(c->function, site)->out_count > 0);
     if (instruction->exits.count || would_return)
         return false;
     uint32_t index = (uint32_t)(instruction - block->code.items);
