@@ -29,3 +29,5 @@ for target in arm32 ppc64; do
         expect_equal "$("qemu-$([[ $target == arm32 ]] && echo arm || echo ppc64le)" exits)" unwound
     done
 done
+
+expect_status 0 spillway measure --target ppc64 -a local --no-coalescer -- "$project/tests/programs/extended.c"

@@ -63,19 +63,31 @@ MCRegister Machine::theirs(const TargetRegisterClass *cls, sw_reg reg) const
 
 const TargetRegisterClass *Machine::theirClass(sw_class_id cls, sw_reg reg) const
 {
+    auto fits = [&](const TargetRegisterClass *candidate) {
+        return candidate->isAllocatable() && theirs(candidate, reg) &&
+               registers.getSpillSize(*candidate) == target->classes.items[cls].size;
+    };
     for (auto [candidate, id] : classes)
-        if (id == cls && theirs(candidate, reg))
+        if (id == cls && fits(candidate))
             return candidate;
-    const TargetRegisterClass *largest = nullptr;
+    const TargetRegisterClass *smallest = nullptr; // the largest may span two banks
     for (const TargetRegisterClass *candidate : registers.regclasses())
-        if (candidate->isAllocatable() && theirs(candidate, reg) &&
-            registers.getSpillSize(*candidate) == target->classes.items[cls].size &&
-            (!largest || candidate->getNumRegs() > largest->getNumRegs()))
-            largest = candidate;
-    if (!largest)
+        if (fits(candidate) && (!smallest || candidate->getNumRegs() < smallest->getNumRegs()))
+            smallest = candidate;
+    if (!smallest)
         stop(Twine("LLVM has no class like ") + target->classes.items[cls].name + " for " +
              sw_register_name(target, reg));
-    return largest;
+    return smallest;
+}
+
+// On ppc64, LLVM relies on the upper half of a 32-bit value's register where it knows the value to
+// be extended already, and so such values are really as wide as their registers.
+uint32_t Machine::bytesOfValues(const TargetRegisterClass *cls) const
+{
+    uint32_t bytes = registers.getSpillSize(*cls);
+    bool isInteger = !strcmp(target->name, "ppc64") &&
+                     any_of(*cls, [&](MCPhysReg reg) { return registers.getName(reg)[0] == 'R'; });
+    return isInteger ? 8 : bytes;
 }
 
 // The target's own class that knows best how these registers are moved and spilled.
@@ -116,7 +128,7 @@ sw_class_id Machine::declareClass(const TargetRegisterClass *cls, ArrayRef<MCPhy
     sw_class declared = {};
     declared.name = registers.getRegClassName(cls);
     declared.regs = {members.data(), uint32_t(members.size())};
-    declared.size = registers.getSpillSize(*cls);
+    declared.size = bytesOfValues(cls);
     const sw_class &model = builtinClass(declared.regs, declared.size, declared.name);
     // A tuple is moved piece by piece, but one instruction loads or stores it.
     unsigned pieces = divideCeil(target->registers.items[members[0]].lane_count, model.lane_count);

@@ -63,6 +63,7 @@ class Machine
 
   private:
     sw_reg findByParts(MCRegister reg) const;
+    uint32_t bytesOfValues(const TargetRegisterClass *cls) const;
     const sw_class &builtinClass(sw_regs regs, uint32_t size, StringRef name) const;
 
     const TargetRegisterInfo &registers;
