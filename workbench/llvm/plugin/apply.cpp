@@ -74,7 +74,7 @@ void Applier::offsetIntoSlot(MachineInstr &access, const sw_edit &edit)
     if (edit.lane == 0)
         return;
     auto *place = find_if(access.operands(), [](const MachineOperand &o) { return o.isFI(); });
-    if (place + 1 >= access.operands_end() || !place[1].isImm())
+    if (strcmp(machine.target->name, "hexagon") != 0)
         stop("cannot reach part of a spill slot in " + result.getName());
     place[1].setImm(place[1].getImm() + edit.lane * (slot.size / slot.lane_count));
 }

@@ -44,6 +44,7 @@ class FunctionTranslator
     void addBlock(MachineBasicBlock &block);
     SmallVector<sw_edge, 2> exitsTo(MachineBasicBlock &from, MachineBasicBlock *to) const;
     void addEdges(MachineBasicBlock &block);
+    bool canDividePairs() const;
     void finish();
 
     Machine &machine;
@@ -136,6 +137,14 @@ void FunctionTranslator::addValues()
     }
 }
 
+// Half of a slot can be reached only on Hexagon. Elsewhere pairs are rare: PowerPC's wide atomics.
+bool FunctionTranslator::canDividePairs() const
+{
+    return !strcmp(machine.target->name, "hexagon") || all_of(result.values, [&](auto value) {
+        return sw_class_of(result.function, value.second)->half == SW_NONE;
+    });
+}
+
 void FunctionTranslator::addBlock(MachineBasicBlock &block)
 {
     double frequency = frequencies.getBlockFreqRelativeToEntryBlock(&block);
@@ -222,9 +231,9 @@ Translation FunctionTranslator::run(sw_arena *arena)
         sw_new_function(arena, machine.target, sw_find_convention(machine.target, "llvm"),
                         source.getName().str().c_str());
     result.function->calls_setjmp = source.exposesReturnsTwice();
-    result.function->shares_lanes = registers.subRegLivenessEnabled();
     setConvention();
     addValues();
+    result.function->shares_lanes = registers.subRegLivenessEnabled() && canDividePairs();
     for (MachineBasicBlock &block : source) {
         result.blockIndices[&block] = result.blocks.size();
         result.blocks.push_back(&block);
