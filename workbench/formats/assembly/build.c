@@ -22,6 +22,7 @@ typedef struct builder {
     mention *mentions;               /* by name */
     /* What the text does with real registers tells what its own calls and returns pass. */
     sw_units read, written, written_since_call;
+    bool passes_implicitly;
 } builder;
 
 static sw_value add_value(builder *b, const char *name, bool temporary, sw_class_id cls)
@@ -53,11 +54,9 @@ static void add_instruction(builder *b, uint32_t form, const sw_operand *operand
 {
     sw_instruction *instruction = sw_add_instruction(b->function, form, operands, literals);
     const sw_form *row = &b->reader->target->forms.items[form];
-    for (uint32_t k = 0; k < row->field_count; literals += literals && !row->fields[k].role, k++) {
-        const sw_literal_rule *rule = &row->fields[k].rule;
-        if (literals && !row->fields[k].role && sw_is_extended(rule, literals))
+    for (uint32_t k = 0; literals && k < row->field_count; k++)
+        if (!row->fields[k].role && sw_is_extended(&row->fields[k].rule, literals++))
             instruction->size += (uint16_t)b->reader->target->dialect.extender_bytes;
-    }
     SW_PUSH(b->reader->arena, b->positions, b->at);
 }
 
@@ -182,6 +181,7 @@ static bool add_statement(builder *b, const sw_statement *statement)
     if (!sw_assign_registers(b->reader, inputs, returns, &reads) ||
         !sw_assign_registers(b->reader, statement->outputs, true, &writes))
         return false;
+    b->passes_implicitly |= (traits & (SW_CALL | SW_RETURN)) && !statement->linked && !inputs.count;
     add_copies(b, inputs, reads, true);
     if (returns && inputs.count == 0)
         select_registers(b, convention->results, &b->written, &reads);
@@ -240,6 +240,26 @@ static bool add_entry(builder *b)
         } else if (!seen->written) {
             return fail_for_unwritten(b, name);
         }
+    }
+    return true;
+}
+
+/* PowerPC's assemblers write the real r3 as %r3, which here is a value. Where a call or a return
+ * looks for its operands in real registers, that would go wrong unnoticed. */
+static bool names_are_clear(const builder *b)
+{
+    const sw_reader *reader = b->reader;
+    sw_units passing = sw_units_of_all(reader->target, reader->convention->arguments);
+    for (uint32_t name = 0; b->passes_implicitly && name < reader->names.count; name++) {
+        const char *text = reader->names.items[name].text;
+        const sw_class *cls = &reader->target->classes.items[sw_class_of_name(reader, name)];
+        sw_reg reg = sw_find_register(reader->target, text);
+        if (b->mentions[name].first.line && sw_regs_contain(cls->numbering, reg) &&
+            sw_units_meet(&passing, sw_units_of(reader->target, reg)))
+            return sw_fail_here(reader, b->mentions[name].first,
+                                "%%%s is a value here: write %s for the real register, or give the "
+                                "value another name",
+                                text, text);
     }
     return true;
 }
@@ -349,7 +369,7 @@ sw_function *sw_build_function(sw_reader *reader, sw_arena *arena)
     b.written_since_call = arguments;
 
     bool *given = SW_NEW(reader->arena, bool, reader->blocks.count);
-    if (!add_blocks(&b, &order, given))
+    if (!add_blocks(&b, &order, given) || !names_are_clear(&b))
         return NULL;
     for (uint32_t i = 0; i < b.function->blocks.count; i++)
         if (!survives_calls(&b, &b.function->blocks.items[i]))

@@ -119,6 +119,12 @@ static sw_input_status cut(sw_cutter *cutter, sw_error *error)
     cutting *state = cutter->state;
     progress done = {0};
     for (sw_line line; sw_next_line(cutter->lines, &line);) {
+        if (strchr(line.text, '\r')) {
+            sw_fail(error,
+                    "%s:%u: a carriage return ends no line here; save the file with LF or CRLF",
+                    sw_lines_path(cutter->lines), line.number);
+            return SW_INPUT_BAD_FILE;
+        }
         if (!state->seen)
             blank_comments(state, line.text);
         const char *text = sw_skip_spaces(line.text);

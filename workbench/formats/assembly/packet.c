@@ -15,7 +15,7 @@ static const sw_term *find_term(const sw_reader *reader, const sw_statement *sta
 {
     const sw_form *form = sw_form_of(reader, statement);
     const sw_term *term = statement->readings.items[0].terms.items;
-    for (uint32_t k = 0; k < form->field_count - form->hidden_count; k++) {
+    for (uint32_t k = 0; term && k < form->field_count - form->hidden_count; k++) {
         if ((form->fields[k].role & roles) && terms_overlap(reader, term, other))
             return term;
         term += form->fields[k].role != 0;
