@@ -37,7 +37,7 @@ expect_output "differs from the stock build's at line 2"
 expect_status 1 measure -a llvm-fast -- vain.c '-DACTION=return size / 4'
 expect_output "and the stock build with"
 
-expect_status 2 measure -a linear --timeout 1 -- vain.c '-DACTION=sleep(9)' -include unistd.h
+expect_status 2 measure -a linear --timeout 1 -- vain.c '-DACTION=for (;;)'
 expect_error "more than 1 s"
 expect_status 2 measure -a linear -- vain.c '-DACTION=void absent(void); absent()'
 expect_error "the stock build does not work"

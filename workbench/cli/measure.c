@@ -126,7 +126,8 @@ static int measure(sw_cli *cli)
         {"arg", KEY_ARGUMENT, "TEXT", 0, "Give the program this argument; may be repeated", 0},
         {"input", KEY_INPUT, "FILE", 0, "Give the program this standard input (default: none)", 0},
         {"against", KEY_AGAINST, "NAME", 0, "The reference for ratios (default: " STOCK ")", 0},
-        {"timeout", KEY_TIMEOUT, "SECONDS", 0, "Stop a longer run (default: 60; 0 for never)", 0},
+        {"timeout", KEY_TIMEOUT, "SECONDS", 0, "Processor time for a run (default: 60; 0 for any)",
+         0},
         SW_NO_COALESCER_OPTION,
         {0}};
     static const struct argp argp = {

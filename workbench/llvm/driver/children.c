@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/personality.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -38,7 +39,8 @@ static bool start(sw_arena *arena, sw_child *child, const sigset_t *signals, sw_
     if (child->process != 0)
         return child->process > 0 || sw_fail(error, "cannot fork: %s", strerror(errno));
     sigprocmask(SIG_SETMASK, signals, NULL);
-    alarm(child->seconds);
+    setitimer(ITIMER_PROF, &(struct itimerval){.it_value.tv_sec = child->seconds}, NULL);
+    alarm(SW_PATIENCE * child->seconds);
     if (redirect(STDIN_FILENO, child->input, O_RDONLY, error) &&
         redirect(STDOUT_FILENO, child->output, O_WRONLY | O_CREAT | O_TRUNC, error) &&
         redirect(STDERR_FILENO, child->errors, O_WRONLY | O_CREAT | O_TRUNC, error))

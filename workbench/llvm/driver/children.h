@@ -4,10 +4,13 @@
 
 #include "cli.h"
 
+/* A child that only waits gets SIGALRM after this many times its limit. */
+#define SW_PATIENCE 30
+
 typedef struct sw_child {
     sw_texts words;                      /* the program, found on the PATH, and its arguments */
     const char *input, *output, *errors; /* files; NULL for our own streams */
-    unsigned seconds;                    /* after which it gets SIGALRM; 0 for never */
+    unsigned seconds;                    /* of processor time, until SIGPROF; 0 for no limit */
 
     /* Set by running it. */
     int process, exit_status, signal;

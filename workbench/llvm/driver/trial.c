@@ -166,7 +166,7 @@ static void read_run(const bench *b, uint32_t t, const sw_child *children)
     const sw_child *run = &children[t], *stock = &children[0];
     const char *count = sw_file_start(b->arena, file_of(b, t, "count"), MAX_REASON);
     uint64_t line = first_difference(run->output, stock->output);
-    if (run->signal == SIGALRM)
+    if (run->signal == SIGPROF || run->signal == SIGALRM)
         fail_trial(trial, SW_STATUS_TIMEOUT,
                    sw_format(b->arena, "it ran for more than %u s (--timeout)", run->seconds));
     else if (run->signal)
