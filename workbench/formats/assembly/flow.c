@@ -20,7 +20,7 @@ static const char *label_of(const sw_reader *reader, const sw_statement *stateme
 {
     const sw_form *form = sw_form_of(reader, statement);
     const sw_literal *literal = statement->readings.items[0].literals;
-    for (uint32_t k = 0; k < form->field_count; literal += !form->fields[k++].role)
+    for (uint32_t k = 0; literal && k < form->field_count; literal += !form->fields[k++].role)
         if (!form->fields[k].role && form->fields[k].rule.type == SW_LITERAL_LABEL)
             return literal->text;
     return NULL;

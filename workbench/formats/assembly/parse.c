@@ -95,10 +95,9 @@ static bool parse_statement(sw_reader *reader, const sw_line *line, const char *
     return true;
 }
 
-static bool starts_comment(const sw_reader *reader, const sw_line *line, const char *text)
+static bool starts_comment(const sw_reader *reader, const char *text, bool opens_line)
 {
     const sw_dialect *dialect = &reader->target->dialect;
-    bool opens_line = text == sw_skip_spaces(line->text);
     bool stands_apart = opens_line || isspace((unsigned char)text[-1]);
     if (strncmp(text, "//", 2) == 0 || (opens_line && strchr(";#@", *text)))
         return true;
@@ -110,8 +109,9 @@ static bool starts_comment(const sw_reader *reader, const sw_line *line, const c
 
 static void cut_comment(const sw_reader *reader, sw_line *line)
 {
-    char *text = line->text;
-    while (*text && !starts_comment(reader, line, text))
+    const char *start = sw_skip_spaces(line->text);
+    char *text = line->text + (start - line->text);
+    while (*text && !starts_comment(reader, text, text == start))
         text += text[0] == '\'' && text[1] && text[2] == '\'' ? 3 : 1;
     *text = '\0';
     line->length = (size_t)(text - line->text);
