@@ -10,12 +10,13 @@ cd tests/compatibility
 counts() { jq -c "map(select($1) | [.spills, .reloads, .moves, .remats, .saved, .frame, (.cost | round)])" "$scratch/out"; }
 
 # A corpus opens whole: every key of every function survives reading and writing.
-for corpus in corpus-1.jsonl recorded-1.jsonl; do
+for corpus in corpus-1-written.jsonl recorded-1.jsonl; do
     expect_status 0 spillway import -o "$scratch/again.jsonl" $corpus
     jq -es --slurpfile old $corpus 'map(select(.function)) | contains($old | map(select(.function)))' \
         "$scratch/again.jsonl" >/dev/null || fail "$corpus lost something"
     expect_status 0 spillway compare $corpus -a linear,irc,pbqp,split
 done
+cmp <(spillway import -o - corpus-1.jsonl | jq 'del(.source)') <(spillway import -o - corpus-1-written.jsonl | jq 'del(.source)')
 expect_status 0 spillway compare recorded-1.jsonl -a llvm-greedy,linear --format json
 expect_equal "$(counts '.allocator == "llvm-greedy"')" '[[10,11,4,2,9,40,14650],[9,9,22,0,12,36,52954]]'
 

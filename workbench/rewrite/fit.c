@@ -170,9 +170,12 @@ static void add_use_tenants(fitter *f, sw_value value, sw_use use)
     if (use.reads || use.early) {
         sw_tenant *tenant =
             add_tenant(f, value, point, use.tied || use.early ? point + 2 : point + 1);
-        if (tenant->home == SW_NONE && !use.tied && !use.early &&
-            sw_is_divisible(f->function, value) && !sw_is_recomputed(f->r, value))
-            tenant->lanes = use.read;
+        tenant->early = use.early;
+        if (!use.tied && !use.early && sw_is_divisible(f->function, value) &&
+            !sw_is_recomputed(f->r, value))
+            tenant->read = use.read;
+        if (tenant->home == SW_NONE && tenant->read)
+            tenant->lanes = tenant->read;
         if (tenant->home == SW_NONE && use.reads && is_still_there(f, value, tenant->lanes, point))
             tenant->cached = f->last[value].reg;
         if (use.tied && !use.early && use.written == tenant->lanes &&
@@ -196,12 +199,27 @@ static void add_lasting_tenant(fitter *f, sw_value value, sw_use first)
     add_tenant(f, value, one_way_in && !first.reads ? sw_use_start(first) : 0, SW_NONE);
 }
 
+/* It has no life, and only sees to it that the early writes leave some register over. */
+static void add_idle_tenant(fitter *f, const sw_operand *operand)
+{
+    bool divided = sw_is_divisible(f->function, operand->id);
+    sw_tenant idle = {.value = operand->id,
+                      .lanes =
+                          divided ? operand->lanes : sw_class_of(f->function, operand->id)->lanes,
+                      .idle = true,
+                      .home = SW_NONE,
+                      .cached = SW_NONE};
+    SW_PUSH(f->r->arena, f->search.tenants, idle);
+}
+
 static void add_tenants(fitter *f, uint32_t i)
 {
     const sw_operand *operands = sw_operands_of(f->function, i);
     for (uint32_t k = 0; k < f->function->instructions.items[i].operand_count; k++) {
         sw_value value = operands[k].id;
-        if (operands[k].fixed || (operands[k].role == SW_READ && operands[k].undef) ||
+        if (sw_is_idle_read(&operands[k]) && is_one_instruction(f))
+            add_idle_tenant(f, &operands[k]);
+        if (operands[k].fixed || sw_is_idle_read(&operands[k]) ||
             find_tenant(f, value, sw_read_point(i)) || find_tenant(f, value, sw_write_point(i)))
             continue;
         const sw_interval *interval = &f->r->liveness->intervals[value];
@@ -270,7 +288,8 @@ static void apply(fitter *f)
         evict_displaced(f, search->bystanders.items[b]);
     for (uint32_t t = 0; t < search->tenants.count; t++) {
         const sw_tenant *tenant = &search->tenants.items[t];
-        if (tenant->reg != tenant->home && (!is_one_instruction(f) || tenant->home != SW_NONE))
+        if (tenant->reg != tenant->home && !tenant->idle &&
+            (!is_one_instruction(f) || sw_stay_at(f->r, tenant->value, tenant->from)))
             evict(f, tenant->value, is_one_instruction(f) ? tenant->from : 0);
     }
     for (uint32_t t = 0; t < search->tenants.count; t++) {
@@ -281,7 +300,8 @@ static void apply(fitter *f)
             add_change(f, (sw_stay){part->from, part->to, tenant->value, tenant->reg, tenant->lanes,
                                     false});
         }
-        sw_mark_used(f->r, &tenant->units);
+        if (!tenant->idle)
+            sw_mark_used(f->r, &tenant->units);
     }
 }
 

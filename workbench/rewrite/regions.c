@@ -50,6 +50,29 @@ static bool mark_frozen_changes(const sw_rewriter *r, sw_value value, uint64_t *
     return has_gap;
 }
 
+/* An early write that is placed badly could leave no register for an `undef` read. */
+static void mark_crowded_idle_reads(const sw_rewriter *r, uint64_t *unfit)
+{
+    for (uint32_t i = 0; i < r->function->instructions.count; i++) {
+        const sw_operand *operands = sw_operands_of(r->function, i);
+        bool idle = false, early = false;
+        for (uint32_t k = r->function->instructions.items[i].operand_count; k-- > 0;) {
+            idle |= sw_is_idle_read(&operands[k]);
+            early |= (operands[k].role & SW_EARLY) != 0;
+        }
+        if (idle && early)
+            sw_set_bit(unfit, i);
+    }
+}
+
+static bool has_idle_reads(const sw_function *function)
+{
+    for (uint32_t k = 0; k < function->operands.count; k++)
+        if (sw_is_idle_read(&function->operands.items[k]))
+            return true;
+    return false;
+}
+
 static sw_segment segment_around(const sw_function *function, uint32_t i)
 {
     const sw_block *block = sw_block_of(function, i);
@@ -117,6 +140,8 @@ sw_segments sw_find_unfit_regions(sw_rewriter *r, bool *has_gaps)
             sw_set_bit(unfit, function->blocks.items[edge->to].first);
         }
     }
+    if (has_idle_reads(function))
+        mark_crowded_idle_reads(r, unfit);
     sw_segments segments = {0};
     for (uint32_t i = 0; (i = sw_next_bit(unfit, count, i)) != SW_NONE;
          i = segments.items[segments.count - 1].end)

@@ -79,7 +79,7 @@ static bool choose_for_undef(sw_rewriter *r, uint32_t i, uint32_t k)
             return true;
         }
     }
-    r->lacking = r->function->values.items[operand->id].cls;
+    r->lacking = sw_class_of(r->function, operand->id)->units;
     return sw_fail(r->error, "%s: no register is left for %s",
                    sw_instruction_name(r->function, i).text,
                    sw_operand_name(r->function, operand).text);
@@ -96,7 +96,7 @@ static bool set_registers(sw_rewriter *r, uint32_t i, uint32_t *cursors)
         sw_value value = operands[k].id;
         if (operands[k].fixed)
             continue;
-        if (operands[k].role == SW_READ && operands[k].undef) {
+        if (sw_is_idle_read(&operands[k])) {
             any_undef = true;
         } else if ((registers[k] = r->home[value]) == SW_NONE) {
             const sw_stay *stay = sw_advance_stay(r, cursors, value, sw_read_point(i));
@@ -134,7 +134,6 @@ static sw_rewrite_status run_phases(sw_rewriter *r, const sw_answer *answer)
     sw_join_spilled_copies(r);
     if (!sw_fit_operands(r) || !set_all_registers(r))
         return SW_IMPOSSIBLE;
-    r->lacking = SW_NONE;
     sw_find_transfers(r);
     if (!sw_place_stores(r))
         return SW_IMPOSSIBLE;
@@ -160,7 +159,6 @@ static sw_rewriter new_rewriter(const sw_problem *problem, sw_error *error)
         .stores = sw_option_is(problem, "stores", "definition") ? SW_STORE_AT_DEFINITION
                   : sw_option_is(problem, "stores", "eviction") ? SW_STORE_AT_EVICTION
                                                                 : SW_STORE_BY_CUT,
-        .lacking = SW_NONE,
     };
 }
 
@@ -172,15 +170,15 @@ sw_rewrite_status sw_rewrite(const sw_problem *problem, const sw_answer *answer,
     return run_phases(&r, answer);
 }
 
-/* Gives one more register to each bank that a class draws on; returns whether any had one. */
-static bool grow_banks(const sw_target *target, sw_class_id lacking, const sw_usable *usable,
+/* Gives one more register to each bank that has some of these units; returns whether any had one.
+ */
+static bool grow_banks(const sw_target *target, const sw_units *lacking, const sw_usable *usable,
                        uint32_t *limits)
 {
     bool grew = false;
-    for (uint32_t b = 0; b < target->banks.count && lacking != SW_NONE; b++) {
+    for (uint32_t b = 0; b < target->banks.count; b++) {
         sw_units units = sw_units_of_all(target, target->banks.items[b].regs);
-        if (usable->bank_sizes[b] == limits[b] &&
-            sw_units_meet(&units, &target->classes.items[lacking].units)) {
+        if (usable->bank_sizes[b] == limits[b] && sw_units_meet(&units, lacking)) {
             limits[b]++;
             grew = true;
         }
@@ -203,7 +201,7 @@ const sw_usable *sw_limit_registers(sw_arena *arena, const sw_function *function
         sw_error error;
         sw_rewriter r = new_rewriter(sw_new_problem(&trial, function, usable), &error);
         if (run_phases(&r, &(sw_answer){0}) == SW_REWRITTEN ||
-            !grow_banks(target, r.lacking, usable, limits))
+            !grow_banks(target, &r.lacking, usable, limits))
             break;
         usable = sw_usable_registers(arena, function, limits);
         grew = true;

@@ -73,7 +73,7 @@ typedef struct sw_rewriter {
     SW_ARRAY(sw_departure) departures; /* by value */
     sw_units *arriving;                /* by block: see sw_arriving_units */
     uint32_t *slot;                    /* by value */
-    sw_class_id lacking; /* after a failure: the class that had too few registers, or SW_NONE */
+    sw_units lacking;                  /* after a failure: the units of which there were too few */
 } sw_rewriter;
 
 bool sw_make_stays(sw_rewriter *r, const sw_answer *answer);
@@ -158,6 +158,11 @@ static inline uint32_t sw_place_before(uint32_t instruction, sw_phase phase)
 static inline bool sw_is_recomputed(const sw_rewriter *r, sw_value value)
 {
     return r->recomputes && r->liveness->intervals[value].recompute != SW_NONE;
+}
+
+static inline bool sw_is_idle_read(const sw_operand *operand)
+{
+    return operand->undef && operand->role == SW_READ && !operand->fixed;
 }
 
 /* Whether values must be where they were at the instruction before. */

@@ -39,6 +39,8 @@ static bool is_live_between(const sw_search *search, const sw_tenant *tenant, sw
 
 static bool live_together(const sw_search *search, const sw_tenant *a, const sw_tenant *b)
 {
+    if (a->idle || b->idle)
+        return a->early || b->early;
     const sw_range *part = &search->parts.items[a->first_part];
     for (uint32_t p = 0; p < a->part_count; p++)
         if (is_live_between(search, b, part[p].from, part[p].to))
@@ -254,10 +256,8 @@ static bool descend(sw_search *search, uint32_t depth, room *rooms)
     for (choice tried = {-INFINITY, 0}; search->steps_left > 0;) {
         search->steps_left--;
         tried = next_choice(search, tenant, tried);
-        if (tried.index == SW_NONE) {
-            search->rewriter->lacking = search->rewriter->function->values.items[tenant->value].cls;
+        if (tried.index == SW_NONE)
             break;
-        }
         settle(search, tenant, choices_of(search, tenant).items[tried.index]);
         if (descend(search, depth + 1, rooms))
             return true;
@@ -280,12 +280,25 @@ static bool goes_before(const sw_search *search, const sw_tenant *a, const sw_te
     return a->start < b->start || (a->start == b->start && a->to > b->to);
 }
 
-static void line_up(sw_search *search, bool keep_homes)
+static const sw_class *class_of(const sw_search *search, const sw_tenant *tenant)
+{
+    return sw_class_of(search->rewriter->function, tenant->value);
+}
+
+/* Orders the tenants that draw on `file`, and takes their registers away, or all but their homes.
+ */
+static void line_up(sw_search *search, const sw_units *file, bool keep_homes)
 {
     search->order.count = 0;
     search->steps_left = MAX_STEPS;
     for (uint32_t t = 0; t < search->tenants.count; t++) {
         sw_tenant *tenant = &search->tenants.items[t];
+        if (file && !sw_units_meet(&class_of(search, tenant)->units, file))
+            continue;
+        if (!keep_homes && tenant->read && tenant->read != tenant->lanes) {
+            tenant->lanes = tenant->read;
+            tenant->home = SW_NONE;
+        }
         settle(search, tenant, keep_homes ? tenant->home : SW_NONE);
         if (tenant->reg != SW_NONE)
             continue;
@@ -297,13 +310,27 @@ static void line_up(sw_search *search, bool keep_homes)
     }
 }
 
-static bool explain_failure(sw_search *search, room *rooms)
+/* The units of a tenant's class, and of all the classes that compete with it, however indirectly.
+ */
+static sw_units file_of(const sw_search *search, const sw_tenant *tenant)
+{
+    sw_units file = class_of(search, tenant)->units;
+    for (uint32_t t = 0; t < search->tenants.count;) {
+        const sw_units *units = &class_of(search, &search->tenants.items[t++])->units;
+        if (sw_units_meet(units, &file) && !sw_units_within(units, &file)) {
+            sw_units_add(&file, units);
+            t = 0;
+        }
+    }
+    return file;
+}
+
+static bool explain_failure(sw_search *search, const sw_units *file, room *rooms)
 {
     sw_rewriter *r = search->rewriter;
     shortage found = find_shortage(search, 0, rooms);
-    if (found.tenant)
-        r->lacking = r->function->values.items[found.tenant->value].cls;
-    const sw_class *cls = &target_of(search)->classes.items[r->lacking];
+    const sw_class *cls = class_of(search, found.tenant ? found.tenant : search->order.items[0]);
+    r->lacking = found.tenant ? cls->units : *file;
     if (!found.tenant)
         return sw_fail(r->error, "%s its operands into the usable registers of class %s",
                        search->steps_left ? "there is no way to fit"
@@ -315,14 +342,23 @@ static bool explain_failure(sw_search *search, room *rooms)
         found.wanted, cls->name, found.available);
 }
 
+/* After a dead end, each register file is searched by itself, since none can help another. */
 bool sw_search_registers(sw_search *search)
 {
-    line_up(search, true);
+    line_up(search, NULL, true);
     if (descend(search, 0, NULL))
         return true;
     room *rooms = SW_NEW(search->rewriter->arena, room, search->tenants.count);
-    if (descend(search, 0, rooms))
-        return true;
-    line_up(search, false);
-    return descend(search, 0, rooms) || explain_failure(search, rooms);
+    for (uint32_t t = 0; t < search->tenants.count; t++) {
+        if (search->tenants.items[t].reg != SW_NONE)
+            continue;
+        sw_units file = file_of(search, &search->tenants.items[t]);
+        line_up(search, &file, true);
+        if (descend(search, 0, rooms))
+            continue;
+        line_up(search, &file, false);
+        if (!descend(search, 0, rooms))
+            return explain_failure(search, &file, rooms);
+    }
+    return true;
 }

@@ -11,7 +11,10 @@ typedef struct sw_tenant {
     sw_point start;                  /* the first point at which it is live */
     uint32_t first_part, part_count; /* those stretches of its life, in the search's `parts` */
     sw_lanes lanes;
+    sw_lanes read; /* if not 0, the fewer lanes that it could make do with away from home */
     sw_units blocked;
+    bool early;    /* it is written early */
+    bool idle;     /* an `undef` read, which may overlap anything but that */
     sw_reg home;   /* where the allocator put it, or SW_NONE */
     sw_reg cached; /* a register that still holds it from an earlier use, or SW_NONE */
     /* At one end of a copy: both ends, and the other's tenant unless that end is a real register.
