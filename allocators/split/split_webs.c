@@ -68,6 +68,71 @@ static double find_floor(const split_board *board, const split_web *web)
     return total - best;
 }
 
+/* Whether a value, or a real register, is changed at a point. */
+static bool changes_either(const sw_function *function, sw_point point, sw_value value,
+                           const sw_units *units)
+{
+    const sw_instruction *instruction = &function->instructions.items[point / 2];
+    const sw_operand *operands = sw_operands_of(function, point / 2);
+    for (uint32_t k = 0; k < instruction->operand_count; k++)
+        if (operands[k].role & (point % 2 ? SW_WRITE : SW_EARLY) &&
+            (operands[k].fixed ? sw_units_meet(sw_units_of(function->target, operands[k].id), units)
+                               : operands[k].id == value))
+            return true;
+    return point % 2 && instruction->clobbers && sw_units_meet(instruction->clobbers, units);
+}
+
+/* Whether an instruction copies between the whole of a value and exactly one real register. */
+static bool copies_between(const split_file *file, uint32_t instruction, sw_value value, sw_reg reg)
+{
+    const sw_operand *ends = sw_operands_of(file->function, instruction);
+    if (!(file->function->instructions.items[instruction].traits & SW_COPY) || ends[1].undef)
+        return false;
+    const sw_operand *own = &ends[ends[0].fixed], *real = &ends[!ends[0].fixed];
+    return real->fixed && real->id == reg && !own->fixed && own->id == value && !own->sub;
+}
+
+/* Whether a real register is in a web's way only while it holds a copy of the web's own value. */
+static bool holds_only_copies(const split_board *board, const split_web *web,
+                              const split_choice *choice)
+{
+    const split_file *file = board->file;
+    const sw_units *units = sw_units_of(file->function->target, choice->reg);
+    for (uint32_t s = web->first_span; s < web->first_span + web->span_count; s++) {
+        split_span span = board->spans.items[s];
+        for (sw_point p = span.from, shared_until = SW_NONE; p < span.to; p++) {
+            if (!(web->kind->fixed[p] & choice->bits[SPLIT_WHOLE]))
+                continue;
+            bool goes_on = shared_until == p &&
+                           p != sw_read_point(sw_block_of(file->function, p / 2)->first) &&
+                           !changes_either(file->function, p, web->value, units);
+            if (!goes_on && !(p % 2 && copies_between(file, p / 2, web->value, choice->reg)))
+                return false;
+            shared_until = p + 1;
+        }
+    }
+    return true;
+}
+
+/* A copy and its source may share a register, so a web may have one that it is copied to or from
+ * even while that is live. */
+static void allow_sharing(const split_board *board, split_web *web)
+{
+    const split_kind *kind = web->kind;
+    if (split_count(kind->bits) != kind->width * kind->choice_count)
+        return; /* its registers overlap each other */
+    split_mask tried = 0;
+    for (uint32_t c = web->first_copy; c < web->first_copy + web->copy_count; c++) {
+        split_mask real = board->end_bits[board->copies.items[c].end ^ 1];
+        if (!(real & web->fixed[SPLIT_WHOLE] & ~tried))
+            continue;
+        tried |= real;
+        uint8_t label = sw_split_choice_for(board->file, kind, kind->cls->lanes, real);
+        if (label != SPLIT_NO_CHOICE && holds_only_copies(board, web, &kind->choices[label]))
+            web->fixed[SPLIT_WHOLE] &= ~real;
+    }
+}
+
 /* Whether all that a web does is to fetch or store one end of a copy. Left in memory, that end
  * needs no register: the rewriter makes the copy itself the reload or the store. */
 static bool is_folded(const split_board *board, const split_web *web)
@@ -101,7 +166,7 @@ static void add_web(split_board *board, sw_value value, uint32_t first_span, boo
         board->end_webs[board->copies.items[web.first_copy].end] = SW_NONE;
         return;
     }
-    web.floor = web.copy_count ? find_floor(board, &web) : 0;
+    if (web.copy_count) { allow_sharing(board, &web); web.floor = find_floor(board, &web); }
     SW_PUSH(file->arena, board->webs, web);
 }
 
