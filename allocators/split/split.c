@@ -75,7 +75,7 @@ static void write_answer(const split_board *board, sw_answer *answer)
         }
         for (uint32_t s = web->first_span; s < web->first_span + web->span_count; s++) {
             split_span span = board->spans.items[s];
-            uint8_t label = web->label == SPLIT_NO_CHOICE ? span.label : web->label;
+            uint8_t label = split_label_in(web, &span);
             if (label != SPLIT_MEMORY)
                 sw_place(answer, web->value, web->kind->choices[label].reg, span.from, span.to);
         }

@@ -85,22 +85,39 @@ static const uint32_t *order_webs(const split_board *board)
     return order;
 }
 
-static void report(const split_board *board, uint32_t since, const char *verb, const char *reason)
+static void report_web(const split_board *board, const split_web *web, const char *verb,
+                       const char *reason)
 {
-    const sw_problem *problem = board->file->problem;
-    for (uint32_t s = since; problem->trace && s < board->steps.count; s++) {
-        if (board->steps.items[s].placed)
+    const split_span *span = board->spans.items + web->first_span, *end = span + web->span_count;
+    bool whole = !web->spilled && web->label != SPLIT_NO_CHOICE;
+    while (span < end) {
+        uint8_t label = split_label_in(web, span);
+        sw_reg reg = label == SPLIT_MEMORY ? SW_NONE : web->kind->choices[label].reg;
+        sw_decision decision = sw_placed(web->value, reg, span->from, span->to);
+        for (span++; span < end && (whole || span->from == decision.to) &&
+                     split_label_in(web, span) == label;
+             span++)
+            decision.to = span->to;
+        decision.verb = verb;
+        SW_DECIDE(board->file->problem, decision, "%s", reason);
+    }
+}
+
+/* Tells the trace of all webs that have been placed for the sake of one. */
+static void report(const split_board *board, uint32_t cause, const char *verb, const char *reason)
+{
+    for (uint32_t s = 0; board->file->problem->trace && s < board->steps.count; s++) {
+        const split_step *step = &board->steps.items[s];
+        if (step->placed)
             continue;
-        const split_web *web = &board->webs.items[board->steps.items[s].web];
-        bool own = board->steps.items[s].web == board->steps.items[since].web;
-        for (uint32_t i = web->first_span; i < web->first_span + web->span_count; i++) {
-            split_span span = board->spans.items[i];
-            uint8_t label = web->label == SPLIT_NO_CHOICE ? span.label : web->label;
-            sw_reg reg = label == SPLIT_MEMORY ? SW_NONE : web->kind->choices[label].reg;
-            sw_decision decision = sw_placed(web->value, reg, span.from, span.to);
-            decision.verb = own ? verb : NULL;
-            SW_DECIDE(problem, decision, "%s", reason);
-        }
+        if (step->web == cause)
+            report_web(board, &board->webs.items[cause], verb, reason);
+        else
+            report_web(
+                board, &board->webs.items[step->web], "move aside",
+                sw_format(
+                    board->file->arena, "its register was wanted for %s",
+                    sw_value_name(board->file->function, board->webs.items[cause].value).text));
     }
 }
 
@@ -123,14 +140,14 @@ static const char *place_with_force(split_board *board, uint32_t web, uint8_t la
     split_mark mark = sw_split_mark(board);
     if (settings->eject &&
         search(board, web, DEPTH, false, mark.cost + SW_MIN(price, free_price + nothing)))
-        return "no register was free, so other webs changed theirs";
+        return "no register was free, but other values could change theirs";
 
     sw_split_route(board, web);
     double routed = board->cost - mark.cost;
     sw_split_rewind(board, mark);
     double limit = mark.cost + SW_MIN(price, routed) - nothing;
     if (settings->eject && search(board, web, SHALLOW, settings->route, limit))
-        return "no register was free, and moving or splitting other webs was cheapest";
+        return "no register was free, and moving or splitting other values was cheapest";
     if (price <= routed) {
         sw_split_place(board, web, label);
         return "one more callee-saved register is cheaper than splitting";
@@ -150,13 +167,18 @@ static void place_web(split_board *board, uint32_t index)
     uint8_t label = sw_split_best_free(board, web, &offer, &price);
     if (label == SPLIT_NO_CHOICE ||
         web->kind->choices[label].bits[SPLIT_WHOLE] & board->file->closed) {
-        report(board, 0, NULL, place_with_force(board, index, label, price, offer.base));
+        report(board, index, NULL, place_with_force(board, index, label, price, offer.base));
         return;
     }
     sw_split_place(board, index, label);
-    report(board, 0, NULL,
-           offer.hinted >> label & 1 ? "it is free, and saves a move"
-                                     : "it is the first that is free");
+    if (board->file->problem->trace)
+        report(board, index, NULL,
+               sw_format(
+                   board->file->arena, "%s is %s",
+                   sw_register_name(board->file->function->target, web->kind->choices[label].reg),
+                   offer.hinted >> label & 1
+                       ? "free over this stretch, and saves a move"
+                       : "the first register that is free over this stretch"));
 }
 
 void sw_split_assign(split_board *board)
@@ -180,7 +202,7 @@ static void recolor(split_board *board, uint32_t web)
     split_mark mark = sw_split_mark(board);
     sw_split_lift(board, web);
     if (search(board, web, board->file->settings->eject ? SHALLOW : 0, false, mark.cost - nothing))
-        report(board, mark.steps, "recolour", "this saves moves");
+        report(board, web, "recolour", "this saves moves");
     else
         sw_split_rewind(board, mark);
 }
@@ -217,6 +239,6 @@ void sw_split_polish(split_board *board)
         board->steps.count = 0;
         if (is_worth_rerouting(board, &board->webs.items[order.items[i]]))
             sw_split_reroute(board, order.items[i]);
-        report(board, 0, "reroute", "changing registers on the way saves moves");
+        report(board, order.items[i], "reroute", "changing registers on the way saves moves");
     }
 }

@@ -50,11 +50,6 @@ double sw_split_broken_copies(const split_board *board, const split_web *web)
     return price;
 }
 
-static uint8_t label_in(const split_web *web, const split_span *span)
-{
-    return web->label == SPLIT_NO_CHOICE ? span->label : web->label;
-}
-
 static void note_owner(split_board *board, uint32_t web, const split_span *span, split_mask bits)
 {
     for (; bits; bits &= bits - 1) {
@@ -73,7 +68,7 @@ static void locate_copies(split_board *board, const split_web *web)
         const split_copy *copy = &board->copies.items[c];
         while (span->to <= copy->point)
             span++;
-        uint8_t label = web->placed ? label_in(web, span) : SPLIT_MEMORY;
+        uint8_t label = web->placed ? split_label_in(web, span) : SPLIT_MEMORY;
         if (label == SPLIT_MEMORY)
             board->end_bits[copy->end] = 0;
         else if (copy->lanes == web->kind->cls->lanes)
@@ -101,9 +96,9 @@ static split_mask toggle(split_board *board, uint32_t index)
     web->placed = !web->placed;
     for (uint32_t s = web->first_span; s < web->first_span + web->span_count; s++) {
         const split_span *span = &board->spans.items[s];
-        if (label_in(web, span) == SPLIT_MEMORY)
+        if (split_label_in(web, span) == SPLIT_MEMORY)
             continue;
-        split_mask bits = web->kind->choices[label_in(web, span)].bits[span->part];
+        split_mask bits = web->kind->choices[split_label_in(web, span)].bits[span->part];
         flip(taken + span->from, taken + span->to, bits);
         board->starts[span->from] ^= bits;
         if (web->placed)

@@ -163,8 +163,8 @@ static void make_plan(split_residence *residence, const split_pool *pool, const 
     split_gap *gaps = residence->gaps.items + region->first_gap;
     wholesale |= ++region->plan_count > PLANS_PER_REGION;
     for (uint32_t g = 0; g < region->gap_count; g++)
-        gaps[g].wanted = gaps[g].kept && &gaps[g] != victim &&
-                         !(wholesale && touches_over(pool, gaps[g].from, gaps[g].to));
+        gaps[g].allowed = gaps[g].kept && &gaps[g] != victim &&
+                          !(wholesale && touches_over(pool, gaps[g].from, gaps[g].to));
     region->plan = sw_split_solve(residence, region);
     region->has_plan = true;
     region->is_rough = false;
@@ -176,13 +176,13 @@ static void make_plan(split_residence *residence, const split_pool *pool, const 
 static void guess_plan(split_residence *residence, const split_pool *pool, split_region *region)
 {
     split_gap *gaps = residence->gaps.items;
-    const split_reload *reloads = residence->reloads.items + region->first_reload;
+    const split_border *borders = residence->borders.items + region->first_border;
     double most = split_price_at(pool->kind->reload, cold_frequency / 3);
     region->plan = region->bill;
-    for (uint32_t r = 0; r < region->reload_count; r++)
-        if (reloads[r].to == SW_NONE && gaps[reloads[r].from].kept) {
-            region->plan.reloads += SW_MIN(reloads[r].price, most);
-            region->plan.stores += SW_MIN(reloads[r].store, most);
+    for (uint32_t r = 0; r < region->border_count; r++)
+        if (borders[r].to == SW_NONE && gaps[borders[r].from].kept) {
+            region->plan.reloads += SW_MIN(borders[r].reload, most);
+            region->plan.stores += SW_MIN(borders[r].store, most);
         }
     region->has_plan = region->is_rough = true;
     for (uint32_t g = region->first_gap; g < region->first_gap + region->gap_count; g++)
@@ -234,6 +234,24 @@ static const split_gap *choose_victim(split_residence *residence, const split_po
     return victim;
 }
 
+static void report(const split_residence *residence, const split_pool *pool,
+                   const split_gap *victim, sw_point point)
+{
+    const split_region *region = &residence->regions.items[victim->region];
+    const split_kind *kind = pool->kind;
+    uint32_t free = split_count(kind->bits & ~kind->fixed[point]);
+    uint32_t needed = free + (uint32_t)-pool->room[point];
+    sw_decision decision =
+        sw_placed(split_tenant_of(residence, victim)->value, SW_NONE, victim->from, victim->to);
+    decision.verb = "evict";
+    decision.at = point;
+    SW_DECIDE(residence->file->problem, decision,
+              "the values at instruction %u need %u registers and %u are free; of the %u that "
+              "could leave, this one costs least (%.3g) for the room that it makes",
+              point / 2, (needed + kind->width - 1) / kind->width, free / kind->width,
+              residence->active.count, sw_split_rise(residence, region, region->plan));
+}
+
 static void carry_out_plan(split_residence *residence, const split_pool *pool,
                            const split_gap *victim, sw_point point)
 {
@@ -241,13 +259,8 @@ static void carry_out_plan(split_residence *residence, const split_pool *pool,
     split_gap *gaps = residence->gaps.items + region->first_gap;
     if (region->is_rough)
         make_plan(residence, pool, victim, true);
-    sw_decision decision =
-        sw_placed(split_tenant_of(residence, victim)->value, SW_NONE, victim->from, victim->to);
-    decision.verb = "evict";
-    decision.at = point;
-    SW_DECIDE(residence->file->problem, decision,
-              "of %u values it frees a register most cheaply, for %.3g", residence->active.count,
-              sw_split_rise(residence, region, region->plan));
+    if (residence->file->problem->trace)
+        report(residence, pool, victim, point);
     for (uint32_t g = 0; g < region->gap_count; g++)
         gaps[g].wanted = gaps[g].kept && !gaps[g].planned;
     sw_split_commit(residence, region);

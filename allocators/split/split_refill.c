@@ -13,8 +13,8 @@ static void solve_again(split_residence *residence, split_region *region, const 
 {
     split_gap *gaps = residence->gaps.items + region->first_gap;
     for (uint32_t g = 0; g < region->gap_count; g++)
-        gaps[g].wanted = gaps[g].kept || (gaps[g].to - gaps[g].from < LONGEST_GAP &&
-                                          sw_split_has_room(residence, &gaps[g]));
+        gaps[g].allowed = gaps[g].kept || (gaps[g].to - gaps[g].from < LONGEST_GAP &&
+                                           sw_split_has_room(residence, &gaps[g]));
     double rise = sw_split_rise(residence, region, sw_split_solve(residence, region));
     if (rise > 0)
         return;

@@ -1,7 +1,7 @@
 /* The regions between a value's uses, and what their reloads and stores cost.
  *
- * The rewriter places the stores; here they are only estimated, as the cheaper of one for each
- * definition and one for each reload.
+ * The rewriter places the stores; here they are only estimated, as the cheaper of one after each
+ * definition and one wherever the value leaves its register.
  */
 #include "split_residence.h"
 
@@ -93,14 +93,13 @@ static const uint32_t *find_regions(split_residence *residence, split_tenant *te
     return region_of;
 }
 
-/* The gap whose region pays for a reload on this link, if it can have one. */
+/* The gap whose region pays for a link; SW_NONE if it is between uses. */
 static uint32_t payer_of(const split_life *life, const split_link *link)
 {
-    uint32_t cell = link->from == SW_NONE ? link->to : link->from;
-    return is_gap(life, cell) ? cell : SW_NONE;
+    return is_gap(life, link->from) ? link->from : is_gap(life, link->to) ? link->to : SW_NONE;
 }
 
-/* Gives each region a stretch of the gaps and of the reloads, to be filled from its start. */
+/* Gives each region a stretch of the gaps and of the borders, to be filled from its start. */
 static void lay_out_regions(split_residence *residence, const split_tenant *tenant,
                             const uint32_t *region_of)
 {
@@ -109,20 +108,20 @@ static void lay_out_regions(split_residence *residence, const split_tenant *tena
     for (uint32_t l = tenant->first_link; l < life->links.count; l++) {
         uint32_t payer = payer_of(life, &life->links.items[l]);
         if (payer != SW_NONE)
-            regions[region_of[payer - tenant->first_cell]].reload_count++;
+            regions[region_of[payer - tenant->first_cell]].border_count++;
     }
-    uint32_t gaps = residence->gaps.count, reloads = residence->reloads.count;
+    uint32_t gaps = residence->gaps.count, borders = residence->borders.count;
     for (uint32_t r = tenant->first_region; r < residence->regions.count; r++) {
         regions[r].first_gap = gaps;
-        regions[r].first_reload = reloads;
+        regions[r].first_border = borders;
         gaps += regions[r].gap_count;
-        reloads += regions[r].reload_count;
-        regions[r].gap_count = regions[r].reload_count = 0;
+        borders += regions[r].border_count;
+        regions[r].gap_count = regions[r].border_count = 0;
     }
     SW_RESERVE(residence->file->arena, residence->gaps, gaps);
-    SW_RESERVE(residence->file->arena, residence->reloads, reloads);
+    SW_RESERVE(residence->file->arena, residence->borders, borders);
     residence->gaps.count = gaps;
-    residence->reloads.count = reloads;
+    residence->borders.count = borders;
 }
 
 static void add_gaps(split_residence *residence, const split_tenant *tenant,
@@ -142,46 +141,53 @@ static void add_gaps(split_residence *residence, const split_tenant *tenant,
     }
 }
 
-static void add_reload(const split_residence *residence, split_region *region, split_reload reload)
+static void add_border(const split_residence *residence, split_region *region, split_border border)
 {
-    uint32_t index = region->first_reload + region->reload_count++;
+    uint32_t index = region->first_border + region->border_count++;
     split_gap *gaps = residence->gaps.items;
-    if (reload.from == SW_NONE) {
-        region->bill.reloads += reload.price;
+    if (border.from == SW_NONE) {
+        region->bill.reloads += border.reload;
         region->bill.count++;
     } else {
-        reload.next_out = gaps[reload.from].first_out;
-        gaps[reload.from].first_out = index;
+        border.next_out = gaps[border.from].first_out;
+        gaps[border.from].first_out = index;
     }
-    if (reload.to != SW_NONE) {
-        reload.next_in = gaps[reload.to].first_in;
-        gaps[reload.to].first_in = index;
+    if (border.to != SW_NONE) {
+        border.next_in = gaps[border.to].first_in;
+        gaps[border.to].first_in = index;
     }
-    residence->reloads.items[index] = reload;
+    residence->borders.items[index] = border;
 }
 
-static void add_reloads(split_residence *residence, const split_tenant *tenant)
+static split_border border_at(const split_residence *residence, const split_tenant *tenant,
+                              const split_link *link, split_price fetch)
 {
     const split_file *file = residence->file;
+    const split_cell *cells = residence->life.cells.items;
+    const split_kind *kind = tenant->kind;
+    uint32_t from = link->from == SW_NONE ? SW_NONE : residence->gap_of.items[link->from];
+    uint32_t to = residence->gap_of.items[link->to];
+    double store = split_price_at(kind->spill, link->frequency);
+    if (link->from != SW_NONE && from == SW_NONE)
+        return (split_border){to, SW_NONE, .store = (float)store};
+    double reload = split_link_price(file, link, fetch, kind->reload);
+    if (to == SW_NONE && is_fixed_copy(file->function, cells[link->to].span.from / 2))
+        reload = less_a_move(kind, reload, link->frequency);
+    return (split_border){from, to, .reload = (float)reload,
+                          .store = to == SW_NONE ? 0 : (float)store};
+}
+
+static void add_borders(split_residence *residence, const split_tenant *tenant)
+{
     const split_life *life = &residence->life;
-    const uint32_t *gap_of = residence->gap_of.items;
-    split_price fetch = sw_split_fetch_price(file, tenant->value);
+    split_price fetch = sw_split_fetch_price(residence->file, tenant->value);
     for (uint32_t l = tenant->first_link; l < life->links.count; l++) {
-        const split_link *link = &life->links.items[l];
-        uint32_t payer = payer_of(life, link);
+        uint32_t payer = payer_of(life, &life->links.items[l]);
         if (payer == SW_NONE)
             continue;
-        double price = split_link_price(file, link, fetch, tenant->kind->reload);
-        if (gap_of[link->to] == SW_NONE &&
-            is_fixed_copy(file->function, life->cells.items[link->to].span.from / 2))
-            price = less_a_move(tenant->kind, price, link->frequency);
-        split_region *region =
-            &residence->regions.items[residence->gaps.items[gap_of[payer]].region];
-        add_reload(
-            residence, region,
-            (split_reload){link->from == SW_NONE ? SW_NONE : gap_of[link->from], gap_of[link->to],
-                           .price = (float)price,
-                           .store = (float)split_price_at(tenant->kind->spill, link->frequency)});
+        uint32_t region = residence->gaps.items[residence->gap_of.items[payer]].region;
+        add_border(residence, &residence->regions.items[region],
+                   border_at(residence, tenant, &life->links.items[l], fetch));
     }
 }
 
@@ -194,7 +200,7 @@ static void reserve_room(split_residence *residence)
     SW_RESERVE(file->arena, residence->life.links, cells);
     SW_RESERVE(file->arena, residence->gap_of, cells);
     SW_RESERVE(file->arena, residence->gaps, cells);
-    SW_RESERVE(file->arena, residence->reloads, cells);
+    SW_RESERVE(file->arena, residence->borders, cells);
     SW_RESERVE(file->arena, residence->regions, file->values.count);
 }
 
@@ -228,7 +234,7 @@ split_tenant *sw_split_admit(split_residence *residence, uint32_t index)
     const uint32_t *region_of = find_regions(residence, tenant);
     lay_out_regions(residence, tenant, region_of);
     add_gaps(residence, tenant, region_of);
-    add_reloads(residence, tenant);
+    add_borders(residence, tenant);
     return tenant;
 }
 
@@ -236,30 +242,60 @@ split_tenant *sw_split_admit(split_residence *residence, uint32_t index)
 static split_bill bill_of(const split_residence *residence, const split_region *region)
 {
     const split_gap *gaps = residence->gaps.items;
-    const split_reload *reloads = residence->reloads.items + region->first_reload;
+    const split_border *borders = residence->borders.items + region->first_border;
     split_bill bill = {0};
-    for (uint32_t r = 0; r < region->reload_count; r++)
-        if ((reloads[r].from == SW_NONE || !gaps[reloads[r].from].wanted) &&
-            (reloads[r].to == SW_NONE || gaps[reloads[r].to].wanted)) {
-            bill.reloads += reloads[r].price;
-            bill.stores += reloads[r].store;
-            bill.count++;
+    for (uint32_t r = 0; r < region->border_count; r++) {
+        bool before = borders[r].from != SW_NONE && gaps[borders[r].from].wanted;
+        bool after = borders[r].to == SW_NONE || gaps[borders[r].to].wanted;
+        if (before == after)
+            continue;
+        if (before || borders[r].to == SW_NONE)
+            bill.stores += borders[r].store;
+        if (after) {
+            bill.reloads += borders[r].reload;
+            bill.count += borders[r].reload > 0;
         }
+    }
     return bill;
+}
+
+/* Whether the value would be stored so much more often than reloaded that it may pay to keep it
+ * longer, until the paths on which it dies have branched off. */
+static bool stores_too_early(const split_residence *residence, const split_region *region,
+                             split_bill bill)
+{
+    const split_tenant *tenant = &residence->tenants.items[region->tenant];
+    double others = tenant->stores - region->bill.stores;
+    double own =
+        SW_MIN(tenant->definitions, others + bill.stores) - SW_MIN(tenant->definitions, others);
+    return others + bill.reloads / 4 < tenant->definitions &&
+           own > bill.reloads / 2 + 2 * tenant->kind->spill.size;
+}
+
+static split_bill cut(split_residence *residence, const split_region *region, bool with_stores)
+{
+    sw_split_cut(residence, region, with_stores);
+    return bill_of(residence, region);
 }
 
 split_bill sw_split_solve(split_residence *residence, const split_region *region)
 {
     split_gap *gaps = residence->gaps.items + region->first_gap;
-    uint32_t wanted = 0;
-    for (uint32_t g = 0; g < region->gap_count; g++)
-        wanted += gaps[g].wanted;
-    if (wanted && region->gap_count > 1 && residence->file->settings->cut)
-        sw_split_cut(residence, region);
-    else if (wanted < region->gap_count)
+    if (region->gap_count == 1 || !residence->file->settings->cut) {
+        bool all = true;
         for (uint32_t g = 0; g < region->gap_count; g++)
-            gaps[g].wanted = false;
-    return bill_of(residence, region);
+            all &= gaps[g].allowed;
+        for (uint32_t g = 0; g < region->gap_count; g++)
+            gaps[g].wanted = all;
+        return bill_of(residence, region);
+    }
+    split_bill bill = cut(residence, region, false);
+    if (!stores_too_early(residence, region, bill))
+        return bill;
+    split_bill later = cut(residence, region, true);
+    if (sw_split_rise(residence, region, later) < sw_split_rise(residence, region, bill))
+        return later;
+    return cut(residence, region, false);
 }
 
 double sw_split_rise(const split_residence *residence, const split_region *region, split_bill bill)

@@ -16,23 +16,24 @@ typedef struct split_pool {
 typedef struct split_gap {
     sw_point from, to;
     uint32_t region;
-    uint32_t first_in, first_out; /* lists of reloads */
+    uint32_t first_in, first_out; /* lists of borders */
     uint32_t mark, reached_by;    /* for sw_split_cut */
     uint8_t part;
     bool kept;
     bool planned; /* its region's plan would drop it */
-    bool wanted;  /* what sw_split_solve reads and writes */
+    bool allowed; /* what sw_split_solve reads: it may be kept */
+    bool wanted;  /* and what it writes: it should be */
 } split_gap;
 
-/* A link on which the value is reloaded if it has been dropped. `from` is SW_NONE before a
- * definition that may be recomputed instead, and `to` is SW_NONE at a use. */
-typedef struct split_reload {
+/* A link that costs a reload if `from` is dropped and `to` is kept, and a store the other way
+ * round. `from` is SW_NONE before a definition that may be recomputed instead. `to` is SW_NONE for
+ * a use on either side of the gap: what is due there is due if the gap is dropped. */
+typedef struct split_border {
     uint32_t from, to; /* gaps */
     uint32_t next_in, next_out;
-    float price;
-    float room;  /* for sw_split_cut */
-    float store; /* of a store that is as frequent */
-} split_reload;
+    float reload, store;
+    float room[2]; /* for sw_split_cut: forward and backward */
+} split_border;
 
 typedef struct split_bill {
     double reloads, stores;
@@ -44,7 +45,7 @@ typedef struct split_bill {
 typedef struct split_region {
     uint32_t tenant;
     uint32_t first_gap, gap_count;
-    uint32_t first_reload, reload_count;
+    uint32_t first_border, border_count;
     split_bill bill;
 
     /* The last eviction that was considered. */
@@ -65,7 +66,7 @@ typedef struct split_tenant {
     uint32_t first_link, link_count;
     uint32_t first_region, region_count;
     double definitions; /* the price of a store after each */
-    double stores;      /* the price of a store for each reload */
+    double stores;      /* the price of a store wherever it leaves its register */
 } split_tenant;
 
 typedef SW_ARRAY(uint32_t) split_list;
@@ -77,7 +78,7 @@ typedef struct split_residence {
     SW_ARRAY(split_tenant) tenants;
     SW_ARRAY(split_region) regions;
     SW_ARRAY(split_gap) gaps;
-    SW_ARRAY(split_reload) reloads;
+    SW_ARRAY(split_border) borders;
     split_life life;
     split_list gap_of; /* by cell: its gap, or SW_NONE for a use */
 
@@ -104,13 +105,14 @@ void sw_split_add_room(const split_pool *pool, sw_point from, sw_point to, int32
 
 /* split_flow.c */
 
-void sw_split_cut(split_residence *residence, const split_region *region);
+void sw_split_cut(split_residence *residence, const split_region *region, bool with_stores);
 
 /* split_regions.c */
 
 /* Makes a tenant of file->values.items[index], unless it is one. */
 split_tenant *sw_split_admit(split_residence *residence, uint32_t index);
-/* Of the region's gaps that are `wanted`, leaves so the fewest that give the cheapest reloads. */
+/* Of the region's gaps that are `allowed`, marks as `wanted` the fewest that give the least bill.
+ */
 split_bill sw_split_solve(split_residence *residence, const split_region *region);
 /* By how much the cost would rise if a region had another bill. */
 double sw_split_rise(const split_residence *residence, const split_region *region, split_bill bill);

@@ -9,7 +9,7 @@
 /* A real save is cheaper than its weight: it is one more name in a push, or half of a paired store.
  * Spending the whole weight on spills lowers `cost` but makes the code longer and no faster. So a
  * trial may spend only the first share of it, and only the second on edits that really run. */
-static const double total_share = 0.4, running_share = 0.04;
+static const double total_share = 0.4, running_share = 0.05;
 /* Evictions may overshoot by this factor, since refilling takes some of them back. */
 static const double overshoot = 1.5;
 /* After more than these, registers are short already and no trial would stand. */

@@ -166,7 +166,10 @@ static void add_web(split_board *board, sw_value value, uint32_t first_span, boo
         board->end_webs[board->copies.items[web.first_copy].end] = SW_NONE;
         return;
     }
-    if (web.copy_count) { allow_sharing(board, &web); web.floor = find_floor(board, &web); }
+    if (web.copy_count) {
+        allow_sharing(board, &web);
+        web.floor = find_floor(board, &web);
+    }
     SW_PUSH(file->arena, board->webs, web);
 }
 

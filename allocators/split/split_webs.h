@@ -103,6 +103,11 @@ double sw_split_opening_price(const split_file *file, split_mask bits);
 /* The price of the moves that a placed web's copies leave. */
 double sw_split_broken_copies(const split_board *board, const split_web *web);
 
+static inline uint8_t split_label_in(const split_web *web, const split_span *span)
+{
+    return web->label == SPLIT_NO_CHOICE ? span->label : web->label;
+}
+
 static inline bool split_is_free(const split_choice *choice, const split_mask busy[SPLIT_PARTS])
 {
     return !((choice->bits[SPLIT_WHOLE] & busy[SPLIT_WHOLE]) |
