@@ -191,6 +191,21 @@ TEST(pairs_that_singles_must_not_break_up)
     }
 }
 
+TEST(an_undef_read_beside_an_early_result)
+{
+    solved(arena, "%a = op; e:%p:pair.lo? = op %a?; op %p.lo");
+    solved(arena, "r0 = op; %p:shifted = op; em:%p = op %q:pair.lo?; op r0 %p");
+}
+
+TEST(an_exclusive_sequence_that_outgrows_one_bank_of_two)
+{
+    const char *text = "%p:pair %a %b = op; %v:qpr = ldex; e:%q:pair = op %p; stex %a %b";
+    const sw_function *function = draw(arena, sw_builtin_target(arena, "arm32"), text).function;
+    outcomes all = run_all(arena, "all", function, 4, SW_STATUS_OK);
+    for (uint32_t m = 0; m < all.count; m++)
+        assert_true(all.items[m].grown);
+}
+
 TEST(one_fixed_register_in_and_out)
 {
     solved(arena, "%x = op; r0 = copy %x; r0 = op r0; %y = copy r0; return %x %y");
@@ -423,6 +438,8 @@ int main(void)
         ARENA_TEST(a_base_address_when_only_r0_is_free),
         ARENA_TEST(a_condition_bit_copied_out_of_its_field_and_spilled),
         ARENA_TEST(pairs_that_singles_must_not_break_up),
+        ARENA_TEST(an_undef_read_beside_an_early_result),
+        ARENA_TEST(an_exclusive_sequence_that_outgrows_one_bank_of_two),
         ARENA_TEST(one_fixed_register_in_and_out),
         ARENA_TEST(a_call_that_clobbers_everything),
         ARENA_TEST(one_operand_too_many),
