@@ -5,7 +5,7 @@
     vld1.32  {%m0}, [%matrix]!
     vld1.32  {%m1}, [%matrix]!
     vld1.32  {%m2}, [%matrix]!
-    vld1.32  {%m3}, [%matrix]
+    vld1.32  {%m3.dsub_0, %m3.dsub_1}, [%matrix]
     vmov     %bits, %limit
     vdup.32  %limits, %bits
     vsub.f32 %sum, %limit, %limit

@@ -83,6 +83,10 @@ static const sw_class_row classes[] = {
     {"dpr_8",     8, "d0-d7",          DOUBLES}, /* those whose 16-bit lanes can multiply */
     {"qpr",      16, "q8-q15 q0-q7",   QUADS},
     {"qpr_vfp2", 16, "q0-q7",          QUADS},
+    /* A q register as loads and stores list it: {d16, d17}. */
+    {"dlist",    16, "q8-q15 q0-q7",
+                 "vmov.f64 {to.dsub_0}, {from.dsub_0}; vmov.f64 {to.dsub_1}, {from.dsub_1}",
+                 QUAD("vstr", "vst1.64"), QUAD("vldr", "vld1.64"), .halves = "{dsub_0}, {dsub_1}"},
     END
 };
 

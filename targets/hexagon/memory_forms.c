@@ -34,6 +34,7 @@
     {"S4_pstorer" type "<new>_io", "<new>" mem AT("u6", scale) " = " value}, \
     {"S2_storer" type "_pi",       mem STEPPED(scale) " = " value}, \
     {"S4_storer" type "_rr",       mem ALWAYS_INDEXED " = " value}, \
+    {"S4_storer" type "_ur",       mem "({r:int}<<#{u2}+##{imm}) = " value}, \
     {"PS_storer" type "abs",       mem "(##{imm}) = " value}
 
 /* What only bytes, halfwords and words have: new values, constants, and work done in memory. */

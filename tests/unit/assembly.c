@@ -81,6 +81,8 @@ TEST(spellings_do_not_matter)
          "mov %größe, #97 | bx lr"},
         {".target arm32\n.equ N, 1 << 3\nmov %x, #(N + 1) * 2; neg %x.1, %x",
          "mov %x, #18 | neg %x.1, %x | bx lr"},
+        {".target arm32\nvld1.32 {%a, %b}, [r0]",
+         "vld1.32 {%pair'}, [r0] | copy %a, %pair'.dsub_0 | copy %b, %pair'.dsub_1 | bx lr"},
         {".target hexagon\n{ %x=memw(R0+#0); %p=cmp.lt(r1,r2) }",
          "%x = memw(r0) | %p = cmp.lt(r1,r2) | jumpr r31"},
         {"(1) x := 1\n(2) y ← x*2\n(3) if y < 9 goto (2) else goto 1",

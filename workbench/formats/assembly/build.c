@@ -84,23 +84,13 @@ static void select_registers(builder *b, sw_regs regs, const sw_units *units, sw
 
 /* Instructions. */
 
-static uint32_t sub_of_lane(const sw_target *target, sw_reg pair, uint32_t lane)
-{
-    const sw_register *info = &target->registers.items[pair];
-    uint32_t i = 0;
-    while (info->parts.items[i].reg != sw_lane_register(target, pair, lane))
-        i++;
-    return info->parts.items[i].sub;
-}
-
 /* A pair that was typed as two operands is a value of its own, which they are copied to or from. */
 static void copy_halves(builder *b, const sw_term *low, sw_operand pair, bool to_pair)
 {
-    sw_reg example = sw_class_of(b->function, pair.id)->regs.items[0];
-    for (uint32_t lane = 0; lane < 2; lane++) {
-        sw_operand half = operand_of(b, lane ? low->high : low);
-        pair.sub = (uint8_t)sub_of_lane(b->reader->target, example, lane);
-        pair.undef = to_pair && lane == 0;
+    for (const sw_term *term = low; term; term = term->high) {
+        sw_operand half = operand_of(b, term);
+        pair.sub = term->fills;
+        pair.undef = to_pair && term == low;
         add_copy(b, to_pair ? pair : half, to_pair ? half : pair);
     }
 }

@@ -5,6 +5,8 @@
  */
 #include "reader.h"
 
+#include "template.h"
+
 #include <ctype.h>
 #include <string.h>
 #include <strings.h>
@@ -70,26 +72,40 @@ static const char *scan_operand(matcher *m, const char *text, sw_class_id id, sw
     return end && (!term->fixed || may_name(m, id, term->id)) ? end : NULL;
 }
 
+/* One half of a pair, for the hole that `pattern` starts with. */
+static const char *scan_half(matcher *m, const char *text, const sw_class *pair,
+                             const char *pattern, sw_term *half)
+{
+    const sw_target *target = m->reader->target;
+    uint32_t sub = sw_names_get(&target->sub_names, pattern + 1, strcspn(pattern + 1, "}"));
+    sw_reg part = sub == SW_NONE ? SW_NONE : sw_sub_register(target, pair->regs.items[0], sub);
+    if (part == SW_NONE)
+        return NULL;
+    text = scan_operand(m, text, sw_class_holding(target, part, part), half);
+    half->fills = (uint8_t)sub;
+    return text;
+}
+
 /* A pair that is typed as two operands, as its class spells it: "{lo}, {hi}". */
 static const char *scan_halves(matcher *m, const char *text, sw_class_id id, sw_term *term)
 {
     const sw_class *cls = id == SW_NONE ? NULL : &m->reader->target->classes.items[id];
-    if (!cls || !cls->halves || cls->half == SW_NONE || !strstr(cls->halves, "{lo}") ||
-        !strstr(cls->halves, "{hi}"))
-        return NULL;
-    sw_term low = {0}, high = {0};
-    for (const char *pattern = cls->halves; text && *(pattern = sw_skip_spaces(pattern));) {
-        bool is_low = strncmp(pattern, "{lo}", 4) == 0;
+    const char *pattern = cls && cls->halves ? cls->halves : "";
+    sw_term halves[2];
+    uint32_t count = 0;
+    while (text && *(pattern = sw_skip_spaces(pattern))) {
         text = sw_skip_spaces(text);
-        if (is_low || strncmp(pattern, "{hi}", 4) == 0) {
-            text = scan_operand(m, text, cls->half, is_low ? &low : &high);
-            pattern += 4;
+        if (*pattern == '{' && strchr(pattern, '}') && count < SW_COUNT(halves)) {
+            text = scan_half(m, text, cls, pattern, &halves[count++]);
+            pattern = strchr(pattern, '}') + 1;
         } else {
             text = *text == *pattern++ ? text + 1 : NULL;
         }
     }
-    *term = low;
-    term->high = text ? sw_copy(m->reader->arena, &high, 1, sizeof high) : NULL;
+    if (!text || count < SW_COUNT(halves))
+        return NULL;
+    *term = halves[0];
+    term->high = sw_copy(m->reader->arena, &halves[1], 1, sizeof *halves);
     return text;
 }
 

@@ -38,6 +38,7 @@ typedef struct sw_term {
     sw_position at;
     uint32_t id; /* a name, or if `fixed` a register */
     uint8_t sub;
+    uint8_t fills; /* the part of a pair that it is, if it is a half */
     bool fixed;
     bool forwarded;             /* it has .new */
     sw_class_id cls;            /* what its field asks for, or SW_NONE */

@@ -37,11 +37,17 @@ static const char *spell(sw_arena *arena, const sw_target *target, sw_reg reg, s
     for (uint32_t i = 0; i < cls->numbering.count; i++)
         if (cls->numbering.items[i] == reg)
             return sw_format(arena, "%u", i);
-    sw_filler halves[] = {{"lo", NULL, sw_lane_register(target, reg, 0), SW_NONE},
-                          {"hi", NULL, sw_lane_register(target, reg, 1), SW_NONE}};
-    if (cls->halves && halves[0].reg != SW_NONE && halves[1].reg != SW_NONE)
-        return sw_fill_template(arena, target, cls->halves, &(sw_fillers){halves, 2, 2});
-    return sw_register_name(target, reg);
+    if (!cls->halves)
+        return sw_register_name(target, reg);
+    const sw_register *whole = &target->registers.items[reg];
+    sw_fillers parts = {0};
+    for (uint32_t i = 0; i < whole->parts.count; i++) {
+        const sw_part *part = &whole->parts.items[i];
+        if (target->registers.items[part->reg].lane_count < whole->lane_count)
+            SW_PUSH(arena, parts,
+                    (sw_filler){target->subs.items[part->sub], NULL, part->reg, SW_NONE});
+    }
+    return sw_fill_template(arena, target, cls->halves, &parts);
 }
 
 /* A hole is a filler's name or number, and perhaps a part; or else a form's next field. */
