@@ -173,6 +173,8 @@ static bool read_edit(pen *p, char **words)
     while (!is(words[0], kinds[edit.kind]))
         if (edit.kind++ == SW_EDIT_RECOMPUTE)
             return false;
+    if (!words[1] || !words[2] || !words[3])
+        return false;
     edit.cls = known(sw_find_class(p->target, words[1]), words[1]);
     edit.from = isdigit((unsigned char)words[2][0]) ? number(words[2]) : find_register(p, words[2]);
     edit.to = isdigit((unsigned char)words[3][0]) ? number(words[3]) : find_register(p, words[3]);

@@ -6,6 +6,8 @@
  */
 #include "check_steps.h"
 
+#include <assert.h>
+
 /* A name that a stretch reads before writing it (`step` is SW_NONE), or first writes at `step`. */
 typedef struct mention {
     uint32_t name, stretch, step;
@@ -118,6 +120,7 @@ static void find_live_in(exploration *x)
          name++) {
         uint32_t start = x->live.count;
         SW_RESERVE(arena, x->live, (size_t)start + checker->stretches.count);
+        assert(x->live.items);
         for (uint32_t k = by_name.first[name]; k < by_name.first[name + 1]; k++) {
             const mention *m = &mentions.items[by_name.items[k]];
             if (m->step == SW_NONE) {

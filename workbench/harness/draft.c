@@ -31,6 +31,7 @@ sw_draft sw_draft_of(sw_arena *arena, const sw_function *function)
         sw_draft_block block = {original->name, original->frequency, original->arrivals, {0}};
         for (uint32_t i = original->first; i < original->end; i++)
             SW_PUSH(arena, block.code, draft_instruction(arena, function, i));
+        assert(block.code.items);
         for (uint32_t e = 0; e < original->out_count; e++) {
             sw_edge edge = function->edges.items[original->first_out + e];
             SW_PUSH(arena, block.code.items[edge.instruction - original->first].exits, edge);

@@ -26,6 +26,7 @@ static reg_list add_singles(inventor *in, const char *stem, uint32_t count)
         const char *name = sw_format(arena, "%s%u", stem, r);
         SW_PUSH(arena, regs, sw_add_register(in->target, name, (sw_regs){NULL, 0}, 1, &in->error));
     }
+    assert(regs.items);
     return regs;
 }
 
