@@ -8,7 +8,7 @@ for machine in arm-linux-gnueabihf powerpc-linux-gnu powerpc64le-linux-gnu; do
     [[ -d /usr/$machine/include ]] || skip "there is no C library for $machine"
 done
 
-project=$PWD
+export project=$PWD
 cd "$scratch" || exit # a rejected function is left in the current folder
 
 # column NAME: that column of the CSV on standard input, without its heading.
