@@ -83,10 +83,14 @@ def real_text(target: str, allocator: str, bitcode: list[Path]) -> int | None:
     total = 0
     with tempfile.TemporaryDirectory() as folder:
         flags = ["-O2", "-Xclang", "-disable-llvm-passes", "-fno-crash-diagnostics", "-c"]
-        done = spillway("cc", "--target", target, "-a", allocator, "--", *flags, *bitcode, cwd=folder)
+        done = spillway(
+            "cc", "--target", target, "-a", allocator, "--", *flags, *bitcode, cwd=folder
+        )
         if done.returncode:
             return None
-        sizes = subprocess.check_output(["llvm-size-19", "-A", *Path(folder).glob("*.o")], text=True)
+        sizes = subprocess.check_output(
+            ["llvm-size-19", "-A", *Path(folder).glob("*.o")], text=True
+        )
         for line in sizes.splitlines():
             total += int(line.split()[1]) if line.startswith(".text") else 0
     return total
@@ -101,7 +105,17 @@ def size(target: str, allocators: str, _: argparse.Namespace) -> bool:
         spillway("cc", "--target", target, "-a", "llvm-greedy", "--", *flags, *sources, cwd=folder)
         bitcode = sorted(Path(folder).glob("*.bc"))
         corpus = Path(folder, "open.jsonl")
-        spillway("record", "--target", target, "-o", corpus, "--", "-Xclang", "-disable-llvm-passes", *bitcode)
+        spillway(
+            "record",
+            "--target",
+            target,
+            "-o",
+            corpus,
+            "--",
+            "-Xclang",
+            "-disable-llvm-passes",
+            *bitcode,
+        )
         rows = table("compare", corpus, "-a", allocators)
         for row, real in zip(rows, pool.map(lambda r: real_text(target, label(r), bitcode), rows)):
             if real is None or row["failed"]:
@@ -110,7 +124,9 @@ def size(target: str, allocators: str, _: argparse.Namespace) -> bool:
                 continue
             error = row["bytes"] / real - 1
             well &= abs(error) <= limit
-            print(f"{target:8} {label(row):14} modelled {row['bytes']:9,}  real {real:9,}  {error:+.1%}")
+            print(
+                f"{target:8} {label(row):14} modelled {row['bytes']:9,}  real {real:9,}  {error:+.1%}"
+            )
     return well
 
 
@@ -120,12 +136,16 @@ def cost(target: str, allocators: str, _: argparse.Namespace) -> bool:
     with tempfile.TemporaryDirectory() as folder:
         for program in DRIVERS + BUNDLED:
             corpus = Path(folder, "program.jsonl")
-            spillway("record", "--target", target, "-o", corpus, "--", program, stderr=subprocess.DEVNULL)
+            spillway(
+                "record", "--target", target, "-o", corpus, "--", program, stderr=subprocess.DEVNULL
+            )
             ran = measure(target, allocators, program)
             programs.append(
                 [
                     (math.log(row["cost_ratio"]), math.log(ran[label(row)]["executed_ratio"]))
-                    for row in table("compare", corpus, "-a", allocators, "--against", "llvm-greedy")
+                    for row in table(
+                        "compare", corpus, "-a", allocators, "--against", "llvm-greedy"
+                    )
                     if ran.get(label(row), {}).get("status") == "ok" and row["cost_ratio"]
                 ]
             )
@@ -152,19 +172,36 @@ def try_random_program(seed: int, target: str, allocator: str, regs: int, level:
         subprocess.run(["csmith", "--seed", str(seed), "-o", source], cwd=folder, check=True)
         options = ["--target", target, "-a", allocator, *(["--regs", str(regs)] if regs else [])]
         flags = [level, "-w", "-I/usr/include/csmith", *VERIFY]
-        done = spillway("measure", *options, "-j1", "--timeout", 2, "--format", "json", "--", *flags, source,
-                        cwd=folder, stderr=subprocess.DEVNULL)
+        done = spillway(
+            "measure",
+            *options,
+            "-j1",
+            "--timeout",
+            2,
+            "--format",
+            "json",
+            "--",
+            *flags,
+            source,
+            cwd=folder,
+            stderr=subprocess.DEVNULL,
+        )
     if not done.stdout:
         return "skipped"
     row = json.loads(done.stdout)[1]
     if row["status"] != "ok":
-        print(f"csmith --seed {seed}, {' '.join(options)} {level}: {row['status']}: {row['reason']}")
+        print(
+            f"csmith --seed {seed}, {' '.join(options)} {level}: {row['status']}: {row['reason']}"
+        )
     return str(row["status"])
 
 
 def csmith(target: str, allocators: str, options: argparse.Namespace) -> bool:
-    names = [label(row) for row in table("compare", ROOT / f"corpora/{target}.jsonl.gz", "-a", allocators)
-             if not row["allocator"].startswith("llvm-")]
+    names = [
+        label(row)
+        for row in table("compare", ROOT / f"corpora/{target}.jsonl.gz", "-a", allocators)
+        if not row["allocator"].startswith("llvm-")
+    ]
     regs, levels = [0, 8, 4, 12, 6], ["-O2", "-O1", "-O3", "-Os", "-O2", "-O0", "-O2"]
     wanted = math.ceil(options.count / len(options.targets))
     seeds = itertools.count(options.seed + TARGETS.index(target), len(TARGETS))
@@ -172,10 +209,14 @@ def csmith(target: str, allocators: str, options: argparse.Namespace) -> bool:
     for tried, seed in enumerate(itertools.islice(seeds, 2 * wanted + 10)):
         done = len(statuses)
         if done == wanted:
-            print(f"{target:8} {statuses.count('ok')} of {done} right; {tried - done} more did not end")
+            print(
+                f"{target:8} {statuses.count('ok')} of {done} right; {tried - done} more did not end"
+            )
             return statuses.count("ok") == done
         limit = regs[(done + done // len(names)) % len(regs)]
-        status = try_random_program(seed, target, names[done % len(names)], limit, levels[done % len(levels)])
+        status = try_random_program(
+            seed, target, names[done % len(names)], limit, levels[done % len(levels)]
+        )
         if status != "skipped":
             statuses.append(status)
     print(f"{target:8} too few stock builds work: is libcsmith-dev installed?")
@@ -184,7 +225,9 @@ def csmith(target: str, allocators: str, options: argparse.Namespace) -> bool:
 
 def main() -> int:
     jobs = {"run": run, "size": size, "cost": cost, "csmith": csmith}
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("job", choices=jobs)
     parser.add_argument("-a", dest="allocators", help="default: all, with LLVM's for size and cost")
     parser.add_argument("--target", dest="targets", action="append", choices=TARGETS)
