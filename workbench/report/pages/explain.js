@@ -215,6 +215,7 @@ const STEPPING_KEYS = {
   home: (view) => view.go(0),
   end: (view) => view.go(Infinity),
   s: (view) => view.seek(1, ({ action }) => action === "spill"),
+  r: (view) => view.seek(1, ({ action }) => action === "restart"),
   n: (view) => seekFocus(view, 1),
   p: (view) => seekFocus(view, -1),
 };

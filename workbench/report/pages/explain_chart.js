@@ -3,7 +3,7 @@
 
 const ROW = 22;
 const CHARACTER = 7.25;
-const GAUGE = 46;
+const GAUGE = 48;
 const BAR = 18;
 
 const rows = [];
@@ -27,7 +27,7 @@ class Chart {
     this.scroller = scroller;
     this.extent = scroller.firstElementChild;
     this.picture = this.extent.firstElementChild;
-    this.head = Math.max(12 + nameLength * CHARACTER * 0.85, 30);
+    this.head = Math.max(16 + nameLength * CHARACTER * 0.85, 30);
     scroller.addEventListener("scroll", () => this.draw(this.view));
   }
 
@@ -60,6 +60,11 @@ class Chart {
 
     const inSight = (ranges) => overlaps(ranges, this.from, this.to);
     this.values = liveValues.filter((v) => isSmall || v === view.focus || inSight(values[v].ranges));
+    if (!isSmall) {
+      // Values that only pass through these rows come last.
+      const passes = (value) => !values[value].uses.some((point) => this.from <= point && point < this.to);
+      this.values.sort((a, b) => passes(a) - passes(b));
+    }
     const isHeld = (ranges) => ranges.some(([from, to]) => to - from > 1 && from < this.to && this.from < to);
     this.fixed = fixedColumns.filter(({ blocked }) => (fixedColumns.length <= 4 ? inSight : isHeld)(blocked));
 

@@ -11,7 +11,7 @@ class GraphPanel {
   constructor(panel) {
     this.picture = panel.querySelector("svg");
     panel.querySelector(".legend").textContent = !graph ? "too dense to draw"
-      : `${counted(edgeCount, "edge")}${graph.copies.length ? "; copies are dashed" : ""}`;
+      : `${counted(edgeCount, "edge")}${graph.copies.length ? ", copies dashed" : ""}`;
   }
 
   sizeOf(value) {
@@ -19,19 +19,22 @@ class GraphPanel {
     return [Math.min(values[value].name.length, 10) * CHARACTER + 12, this.roomy ? 32 : 18];
   }
 
-  // Stretches the layout over the panel.
+  // Stretches the layout over the panel, partly by rank, so that a few far nodes do not crowd the rest.
   fit(width, height) {
     const area = width * height / liveValues.length;
     this.named = isSmall && area > 1500;
-    this.roomy = area > 5000;
+    this.roomy = area > 7000;
     const margins = this.named ? [nameLength * CHARACTER / 2 + 14, 24] : [10, 10];
+    const rankWeight = Math.min(liveValues.length / 30, 0.85);
     this.places = graph.places.map(() => [0, 0]);
     [width, height].forEach((length, axis) => {
-      const given = liveValues.map((value) => graph.places[value][axis]);
-      const low = given.reduce((a, b) => Math.min(a, b), Infinity);
-      const spread = given.reduce((a, b) => Math.max(a, b), -Infinity) - low;
-      liveValues.forEach((value, index) => {
-        const share = spread > 1e-6 ? (given[index] - low) / spread : 0.5;
+      const given = (value) => graph.places[value][axis];
+      const ranked = [...liveValues].sort((a, b) => given(a) - given(b));
+      ranked.forEach((value, rank) => {
+        const [low, high] = [given(ranked[0]), given(ranked.at(-1))];
+        const byPlace = high - low > 1e-6 ? (given(value) - low) / (high - low) : 0.5;
+        const byRank = ranked.length > 1 ? rank / (ranked.length - 1) : 0.5;
+        const share = byRank * rankWeight + byPlace * (1 - rankWeight);
         this.places[value][axis] = margins[axis] + share * (length - 2 * margins[axis]);
       });
     });
@@ -65,7 +68,7 @@ class GraphPanel {
     const isWhole = (pair) => !pair.some(isGone);
     const pairs = edgeCount > MOST_DRAWN_EDGES ? []
       : graph.earlier.flatMap((others, value) => others.map((other) => [value, other]));
-    const near = (neighbors[focus] ?? []).filter((other) => !isGone(other));
+    const near = (neighbors[focus] ?? []).filter((other) => !this.named || !isGone(other));
     return [
       this.lines("gone", pairs.filter((pair) => !isWhole(pair))),
       this.lines("", pairs.filter(isWhole)),

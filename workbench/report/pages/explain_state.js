@@ -23,10 +23,19 @@ function findHolders(view) {
   return holders;
 }
 
+const holdersOf = (holders, reg) => new Map(registers[reg].units.flatMap((unit) => [...(holders.get(unit) ?? [])]));
+
+// Of a large file only the registers that hold a value at the cursor, a wide one as one cell.
+function occupiedCells(holders, file) {
+  const stays = file.cells.flatMap(({ reg }) => [...holdersOf(holders, reg).values()]);
+  return [...new Set(stays.filter(({ here }) => here).map(({ home }) => home))].map((reg) => ({ reg, blocked: [] }));
+}
+
 function registerCell(view, holders, { reg, blocked }, withOthers) {
-  const { name, units } = registers[reg];
-  const held = new Map(units.flatMap((unit) => [...(holders.get(unit) ?? [])]));
-  const isTaken = overlaps(blocked, 2 * view.cursor, 2 * view.cursor + 2);
+  const { name } = registers[reg];
+  const held = holdersOf(holders, reg);
+  const isHeld = [...held.values()].some(({ here }) => here);
+  const isTaken = !isHeld && overlaps(blocked, 2 * view.cursor, 2 * view.cursor + 2);
   return html("div", { class: classes("cell", held.has(view.focus) && "focus") },
     html("b", { style: `background: ${tintOf(reg)}` }, name),
     [...held].filter(([, { here }]) => here || withOthers)
@@ -37,15 +46,13 @@ function registerCell(view, holders, { reg, blocked }, withOthers) {
 function registerParts(view) {
   const holders = findHolders(view);
   return files.flatMap((file) => {
-    const few = file.cells.length <= 6;
+    const [few, many] = [file.cells.length <= 6, file.cells.length > 16];
     const name = files.length === 1 ? "Registers" : `Registers: ${file.name}`;
-    // Of a large file, the registers that nothing has touched yet only take up room.
-    const cells = file.cells.map((cell) => registerCell(view, holders, cell, few));
-    const shown = cells.length > 16 ? cells.filter((cell) => cell.children.length > 1) : cells;
-    const rest = cells.length - shown.length;
+    const cells = many ? occupiedCells(holders, file) : file.cells;
+    const which = !many ? "" : cells.length ? "those in use " : "none in use ";
     return [
-      heading(name, aside(`at instruction ${view.cursor}${rest ? `; ${rest} free ones not shown` : ""}`)),
-      html("div", { class: classes("cells", few && "few") }, shown),
+      heading(name, aside(`${which}at instruction ${view.cursor}`)),
+      html("div", { class: classes("cells", few && "few") }, cells.map((cell) => registerCell(view, holders, cell, few))),
     ];
   });
 }
