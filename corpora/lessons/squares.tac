@@ -1,4 +1,5 @@
 # The sum of the squares of n numbers in memory, divided by a scale.
+.function squares
         p = input
         n = input
         scale = input

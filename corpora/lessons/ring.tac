@@ -1,4 +1,5 @@
-# Four values whose interferences form a ring: each has two neighbours, yet two registers will do.
+# Four values whose interferences form a ring: each has two neighbours, and two registers will do.
+.function ring
         a = input
         b = input
 loop:   c = a + 1
