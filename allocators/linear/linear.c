@@ -75,7 +75,6 @@ static void retire(linear *l, piece *p)
 {
     l->placed[p->value] = l->scan.answer->placements.count;
     sw_place(l->scan.answer, p->value, p->reg, p->from, p->to);
-    SW_LIST(l->scan.problem, p->value, NULL);
     if (p->active)
         sw_units_remove(&l->active, sw_units_of(l->scan.target, p->reg));
     *p = l->pieces.items[--l->pieces.count];
@@ -107,14 +106,26 @@ static sw_point clash_of(const linear *l, const piece *p)
     return p->changes < l->end ? p->clash : SW_NONE;
 }
 
+/* Tells that a piece moves to another list, or for NULL out of all. */
+static void tell_move(const linear *l, const piece *p, const char *list)
+{
+    const char *verb = !list ? "expire" : p->active ? "suspend" : "resume";
+    SW_DECIDE(l->scan.problem, sw_scanned(l->now, sw_step(verb, p->value)), "%s %s",
+              !list       ? "the scan has passed the end of its stay in"
+              : p->active ? "it is in a hole of its life, and meanwhile can lend"
+                          : "its hole is over, and it takes back",
+              sw_register_name(l->scan.target, p->reg));
+    SW_LIST(l->scan.problem, p->value, list);
+}
+
 /* Brings a piece that is not over up to the present point. */
 static void advance_piece(linear *l, piece *p)
 {
     while (p->range->to <= l->now)
         p->range++;
     bool active = p->range->from <= l->now;
-    if (active != p->active)
-        SW_LIST(l->scan.problem, p->value, active ? "active" : "inactive");
+    if (active != p->active && l->scan.problem->trace)
+        tell_move(l, p, active ? "active" : "inactive");
     if (p->active && !active)
         sw_units_remove(&l->active, sw_units_of(l->scan.target, p->reg));
     p->active = active;
@@ -131,6 +142,8 @@ static sw_units update_pieces(linear *l)
         if (p->changes >= l->end)
             continue;
         if (p->to <= l->now) {
+            if (l->scan.problem->trace)
+                tell_move(l, p, NULL);
             retire(l, p);
             continue;
         }
@@ -301,10 +314,14 @@ static void evict(linear *l, piece *p)
     sw_point used = SW_MAX(p->from, u > 0 ? sw_use_end(interval->uses[u - 1]) - 1 : 0);
     sw_point to = p->to = active ? sw_split_position(positions_of(l), used, l->now) : l->now;
     retire(l, p);
-    if (active)
+    if (active) {
         send_to_memory(l, value, to, worth_of(l, value), "evicted");
-    else
-        resume_at(l, value, l->now);
+        return;
+    }
+    SW_DECIDE(l->scan.problem, sw_scanned(l->now, sw_step("split", value)),
+              "it loses its register during a hole, and will ask again when the hole ends");
+    SW_LIST(l->scan.problem, value, NULL);
+    resume_at(l, value, l->now);
 }
 
 /* By unit: what it is worth to the pieces that hold it during the current interval. */

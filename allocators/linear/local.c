@@ -181,6 +181,9 @@ static void keep_or_release(local *l, sw_value value, bool rewritten)
             "%s",
             next ? "a call or a real register takes its register before its next use"
                  : "this block does not read it again");
+    else
+        SW_DECIDE(l->scan.problem, sw_scanned(from - 1, sw_step("release", value)), "%s",
+                  rewritten ? "this instruction replaces it" : "nothing reads it again");
     release(l, value);
 }
 

@@ -25,6 +25,14 @@ static const sw_units *units_of(const poletto *p, sw_value value)
     return sw_units_of(p->scan.target, p->scan.latest[value]);
 }
 
+static void tell_expiry(const poletto *p, sw_value value, sw_point now)
+{
+    SW_DECIDE(p->scan.problem, sw_scanned(now, sw_step("expire", value)),
+              "its interval ended at instruction %u, so %s is free again",
+              (end_of(p, value) - 1) / 2, sw_register_name(p->scan.target, p->scan.latest[value]));
+    SW_LIST(p->scan.problem, value, NULL);
+}
+
 static void expire_old_intervals(poletto *p, sw_point now)
 {
     uint32_t kept = 0;
@@ -33,7 +41,7 @@ static void expire_old_intervals(poletto *p, sw_point now)
         if (end_of(p, value) > now && p->scan.latest[value] != SW_NONE)
             p->active.items[kept++] = value;
         else if (p->scan.latest[value] != SW_NONE)
-            SW_LIST(p->scan.problem, value, NULL);
+            tell_expiry(p, value, now);
     }
     p->active.count = kept;
 }

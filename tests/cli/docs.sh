@@ -2,6 +2,7 @@
 # Runs the `sh` blocks of the README and of every page under docs/ (or of the pages named), in order,
 # each page in an empty folder. Each line of an `output` block must be among what the `sh` block before
 # it printed, whatever the spacing; "..." stands for any text. Links to files must lead somewhere.
+# shellcheck source=tests/support/common.sh
 source tests/support/common.sh
 
 project=$PWD
@@ -43,6 +44,7 @@ unprinted() {
         function matches(line, wanted,    parts, count, p, at) {
             count = split(wanted, parts, /\.\.\./)
             if (count == 1) return line == wanted
+            line = " " line " "
             for (p = 1; p <= count; p++) {
                 if (parts[p] == "") continue
                 if (!(at = index(line, parts[p]))) return 0

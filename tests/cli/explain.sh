@@ -50,10 +50,12 @@ expect_output 'Decisions of exec:examples/priority.py:'
 expect_status 0 spillway explain "${squares[@]}" -a "$scratch/bad.so"
 expect_output 'reports no decisions'
 expect_output 'spill %sum: the answer gives it no register; memory costs it 55'
-for how in wrong nonsense refuse crash; do
+for how in wrong nonsense refuse; do
     expect_status 1 spillway explain tests/files/sum.jsonl -a "$scratch/bad.so:how=$how"
     expect_error bad.so
 done
+expect_status 1 spillway explain tests/files/sum.jsonl -a "$scratch/bad.so:how=crash"
+expect_error 'the plug-in crashed'
 
 # Every way of asking for a page gives the same page.
 spillway explain "${squares[@]}" --html >"$scratch/0.html"

@@ -68,7 +68,10 @@ class Chart {
     const isHeld = (ranges) => ranges.some(([from, to]) => to - from > 1 && from < this.to && this.from < to);
     this.fixed = fixedColumns.filter(({ blocked }) => (fixedColumns.length <= 4 ? inSight : isHeld)(blocked));
 
-    this.codeLength = Math.max(Math.min(longestCode, 38, Math.floor(clientWidth * 0.36 / CHARACTER)), 16);
+    // The code gets a third of the width, and in a small function all that the columns can spare.
+    const spare = clientWidth - 110 - files.length * GAUGE - (this.values.length + this.fixed.length) * 18;
+    const codeWidth = Math.max(clientWidth * 0.36, isSmall ? spare : 0);
+    this.codeLength = Math.max(Math.min(longestCode, 44, Math.floor(codeWidth / CHARACTER)), 16);
     this.gauges = numberWidth + this.codeLength * CHARACTER + 20;
     this.left = this.gauges + files.length * GAUGE + 8;
     const count = this.values.length + this.fixed.length;
