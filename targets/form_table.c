@@ -25,11 +25,15 @@ static const char *append(sw_arena *arena, const char *text, const char *gap, co
 
 static const char *replace(sw_arena *arena, const char *text, const char *part, const char *by)
 {
-    const char *found = text ? strstr(text, part) : NULL;
-    if (!found)
-        return text;
-    return join(arena, text, (size_t)(found - text), by,
-                replace(arena, found + strlen(part), part, by));
+    for (size_t done = 0; text;) {
+        const char *found = strstr(text + done, part);
+        if (!found)
+            break;
+        size_t before = (size_t)(found - text);
+        text = join(arena, text, before, by, found + strlen(part));
+        done = before + strlen(by);
+    }
+    return text;
 }
 
 /* The first <variable> of a text, with its brackets; or NULL. */

@@ -65,7 +65,7 @@ for target in ${KERNEL_TARGETS:-arm32 hexagon ppc32 ppc64}; do
         options=(-a "${trial%:*}")
         [[ ${trial#*:} == 0 ]] || options+=(--regs "${trial#*:}")
         assemble kernels "$scratch/source.s" "${options[@]}"
-        ld.lld-19 -static "$scratch"/{driver,kernels,spread}.o -o "$scratch/program"
+        ld.lld-19 -static -e run_kernels "$scratch"/{driver,kernels,spread}.o -o "$scratch/program"
         timeout 60 "${emulator[@]}" "$scratch/program" ||
             fail "$target with ${options[*]}: kernel $? gave a wrong answer"
     done

@@ -55,7 +55,7 @@ static const char *sample_literal(const samples *s, const sw_form *form, const s
                                   extreme which, uint32_t *size)
 {
     const sw_literal_rule *rule = &field->rule;
-    const char *last_word = rule->words ? strrchr(rule->words, '|') : NULL;
+    const char *words = rule->words ? rule->words : "", *last_word = strrchr(words, '|');
     switch (rule->type) {
     case SW_LITERAL_NUMBER:
         if (which == EXTENDED && rule->extensible && *size == form->size) {
@@ -66,9 +66,8 @@ static const char *sample_literal(const samples *s, const sw_form *form, const s
     case SW_LITERAL_ROTATED:
         return rule->complement == '-' ? "-1020" : rule->complement == '~' ? "-256" : "0xf000000f";
     case SW_LITERAL_WORD:
-        return which == HIGHEST && last_word
-                   ? last_word + 1
-                   : sw_copy_span(s->arena, rule->words, strcspn(rule->words, "|"));
+        return which == HIGHEST && last_word ? last_word + 1
+                                             : sw_copy_span(s->arena, words, strcspn(words, "|"));
     case SW_LITERAL_ANY:
         return strstr(form->syntax, "f32") || strstr(form->syntax, "f64") ? "0.5" : "0";
     default:
@@ -146,7 +145,8 @@ static void put_lines(FILE *file, const char *code)
 static void write_source(const samples *s, const char *path)
 {
     FILE *file = fopen(path, "w");
-    assert_non_null(file);
+    if (!file)
+        abort();
     put_lines(file, s->target->dialect.preamble);
     for (uint32_t i = 0; i < s->all.count; i++) {
         fprintf(file, "9:\n.Lsample%u:\n", i);
@@ -172,7 +172,8 @@ static void check_target(sw_arena *arena, const char *name, const char *flags)
                                   "llvm-objcopy-19 -O binary -j .data forms.o -; rm -r %s",
                                   folder, flags, folder),
                         "r");
-    assert_non_null(sizes);
+    if (!sizes)
+        abort();
     uint32_t measured = 0, wrong = 0;
     for (int size; measured < s.all.count && (size = fgetc(sizes)) != EOF; measured++) {
         const sample *one = &s.all.items[measured];

@@ -22,7 +22,8 @@ TEST(every_table_builds)
         const sw_target *target = sw_build_target(arena, tables[i], &error);
         if (!target)
             fail_msg("%s: %s", tables[i]->name, error.message);
-        assert_string_equal(target->name, sw_builtin_target_names[i]);
+        target = sw_builtin_target(arena, sw_builtin_target_names[i]);
+        assert_string_equal(target->name, tables[i]->name);
         assert_int_not_equal(sw_find_form(target, target->dialect.jump), SW_NONE);
     }
     assert_null(sw_builtin_target(arena, "vax"));

@@ -33,7 +33,7 @@ static bool spread_is_right(void)
     return spread(words) == sum;
 }
 
-void _start(void)
+void run_kernels(void)
 {
     enum { SPREAD = 99 };
     long status = spread_is_right() ? first_wrong_kernel() : SPREAD;

@@ -275,7 +275,7 @@ static bool survives_calls(const builder *b, const sw_block *block)
 {
     const sw_function *function = b->function;
     sw_units destroyed = {{0}};
-    for (uint32_t i = block->first; i < block->end; i++) {
+    for (uint32_t i = block->first; i < SW_MIN(block->end, b->positions.count); i++) {
         const sw_instruction *instruction = &function->instructions.items[i];
         const sw_operand *operands = sw_operands_of(function, i);
         for (uint32_t k = 0; k < instruction->operand_count; k++)

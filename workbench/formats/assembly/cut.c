@@ -99,7 +99,8 @@ static void note_line(sw_cutter *cutter, progress *done, const char *text)
                      0);
         name = name[length] == ',' ? sw_skip_spaces(name + length + 1) : NULL;
     }
-    if ((name = sw_scan_function_keyword(text))) {
+    name = sw_scan_function_keyword(text);
+    if (name) {
         sw_set_text(cutter->arena, &cutter->name, name, name_length(name));
         done->opened = true;
         return;
@@ -128,7 +129,8 @@ static sw_input_status cut(sw_cutter *cutter, sw_error *error)
         if (!state->seen)
             blank_comments(state, line.text);
         const char *text = sw_skip_spaces(line.text);
-        if ((state->seen = starts_another(state, done, text))) {
+        state->seen = starts_another(state, done, text);
+        if (state->seen) {
             sw_unread_line(cutter->lines);
             break;
         }

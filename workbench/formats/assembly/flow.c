@@ -189,8 +189,8 @@ static bool is_called(const sw_reader *reader, uint32_t block, const char *label
     if (blocks[block].under == label)
         return true;
     block = blocks[block].under == blocks[0].name ? 0 : find_block(reader, blocks[block].under);
-    while (block-- > 0 && blocks[block].empty)
-        if (blocks[block].name == label)
+    for (; block > 0 && blocks[block - 1].empty; block--)
+        if (blocks[block - 1].name == label)
             return true;
     return false;
 }

@@ -62,8 +62,9 @@ static const char *scan_operand(matcher *m, const char *text, sw_class_id id, sw
     sw_regs numbering =
         id == SW_NONE ? (sw_regs){0} : m->reader->target->classes.items[id].numbering;
     int64_t number;
-    if (!end && numbering.count > 0 && (end = sw_scan_number(m->reader, text, &number))) {
-        if (number < 0 || number >= numbering.count)
+    if (!end && numbering.count > 0) {
+        end = sw_scan_number(m->reader, text, &number);
+        if (!end || number < 0 || number >= numbering.count)
             return NULL;
         term->fixed = true;
         term->id = numbering.items[number];

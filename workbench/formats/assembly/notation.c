@@ -73,7 +73,8 @@ static const char *scan_input(sw_reader *reader, const sw_line *line, const char
     if (!end || term.fixed) {
         sw_statement statement;
         term = sw_temporary(reader, term.at, "t");
-        if (!(end = sw_scan_source(reader, line, text, term, &statement)))
+        end = sw_scan_source(reader, line, text, term, &statement);
+        if (!end)
             return NULL;
         sw_add_statement(reader, statement);
     }
@@ -87,7 +88,8 @@ static bool read_inputs(sw_reader *reader, const sw_line *line, const char *text
     bool bracketed = *text == '(';
     text = sw_skip_spaces(text + bracketed);
     for (bool more = *text && *text != ')'; more; text = sw_skip_spaces(text + more)) {
-        if (!(text = scan_input(reader, line, text, inputs)))
+        text = scan_input(reader, line, text, inputs);
+        if (!text)
             return false;
         more = *text == ',';
     }
@@ -116,9 +118,10 @@ static bool start_linked(sw_reader *reader, sw_position at, const char *name, co
                          sw_statement *statement)
 {
     sw_reading reading = {.form = name ? sw_find_form(reader->target, name) : SW_NONE};
-    if (reading.form == SW_NONE)
-        return sw_fail_here(reader, at, "the convention %s has no %s", reader->convention->name,
-                            job);
+    if (reading.form == SW_NONE) {
+        sw_fail_here(reader, at, "the convention %s has no %s", reader->convention->name, job);
+        return false;
+    }
     reading.literals = SW_NEW(reader->arena, sw_literal,
                               reader->target->forms.items[reading.form].field_count + 1);
     *statement = (sw_statement){.at = at, .stage = SW_STAGE_BODY, .linked = true};
@@ -153,8 +156,10 @@ static const char *scan_callee(sw_reader *reader, const sw_line *line, const cha
         return sw_skip_spaces(end);
     }
     sw_terms callee = {0};
-    if (!start_linked(reader, at, linkage->indirect_call, "indirect call", statement) ||
-        !(end = scan_input(reader, line, text + (*text == '*'), &callee)))
+    if (!start_linked(reader, at, linkage->indirect_call, "indirect call", statement))
+        return NULL;
+    end = scan_input(reader, line, text + (*text == '*'), &callee);
+    if (!end)
         return NULL;
     const sw_form *form = sw_form_of(reader, statement);
     callee.items[0].cls = form->field_count ? form->fields[0].cls : SW_NONE;
@@ -183,8 +188,8 @@ static bool take_parameters(sw_reader *reader, const sw_line *line, const char *
 static bool read_call(sw_reader *reader, const sw_line *line, const char *text, sw_terms outputs)
 {
     sw_statement call = {0};
-    if (!(text = scan_callee(reader, line, text, &call)) ||
-        !(*text == '(' ? read_inputs : take_parameters)(reader, line, text, &call.inputs))
+    text = scan_callee(reader, line, text, &call);
+    if (!text || !(*text == '(' ? read_inputs : take_parameters)(reader, line, text, &call.inputs))
         return false;
     for (uint32_t i = 0; i < outputs.count; i++)
         if (outputs.items[i].fixed)
@@ -213,7 +218,8 @@ static bool add_phi(sw_reader *reader, const sw_line *line, const char *text, sw
 static bool add_copy(sw_reader *reader, const sw_line *line, const char *text, sw_term to)
 {
     sw_statement copy;
-    if (!(text = sw_scan_source(reader, line, text, to, &copy)))
+    text = sw_scan_source(reader, line, text, to, &copy);
+    if (!text)
         return false;
     sw_add_statement(reader, copy);
     return !*sw_skip_spaces(text) ||
@@ -245,18 +251,18 @@ static sw_notation parse_producer(sw_reader *reader, const sw_line *line, const 
                                   sw_terms outputs)
 {
     bool textbook = reader->target->dialect.textbook;
-    const char *rest;
-    if ((rest = scan_phi(text))) {
+    const char *rest = scan_phi(text);
+    if (rest) {
         if (outputs.count == 0) /* phi %x, [%a, left], ... */
             rest = sw_scan_terms(reader, line, rest, &outputs);
         return outcome(add_phi(reader, line, rest ? rest : text, outputs));
     }
     /* A bare `call f` may be the machine's own instruction. */
-    if ((rest = scan_verb(reader, text, "call")) && *rest &&
-        (textbook || outputs.count || strchr(rest, '(')))
+    rest = scan_verb(reader, text, "call");
+    if (rest && *rest && (textbook || outputs.count || strchr(rest, '(')))
         return outcome(read_call(reader, line, rest, outputs));
-    if ((rest = sw_scan_keyword(text, "copy")) && outputs.count == 1 &&
-        (*rest == '%' || sw_word_length(rest)))
+    rest = sw_scan_keyword(text, "copy");
+    if (rest && outputs.count == 1 && (*rest == '%' || sw_word_length(rest)))
         return outcome(add_copy(reader, line, rest, outputs.items[0]));
     rest = textbook ? sw_scan_symbol(reader, text) : NULL;
     sw_statement form = {.at = sw_position_of(line, text)};
@@ -268,15 +274,18 @@ static sw_notation parse_producer(sw_reader *reader, const sw_line *line, const 
 
 sw_notation sw_parse_notation(sw_reader *reader, const sw_line *line, const char *text)
 {
-    const char *rest;
     sw_terms terms = {0};
-    if ((rest = scan_verb(reader, text, "return")) || (rest = scan_verb(reader, text, "ret")))
+    const char *rest = scan_verb(reader, text, "return");
+    rest = rest ? rest : scan_verb(reader, text, "ret");
+    if (rest)
         return outcome(read_inputs(reader, line, rest, &terms) &&
                        sw_add_return(reader, sw_position_of(line, text), terms));
-    if ((rest = scan_verb(reader, text, "param")) && *rest)
+    rest = scan_verb(reader, text, "param");
+    if (rest && *rest)
         return outcome(read_inputs(reader, line, rest, &reader->parameters));
     rest = sw_scan_terms(reader, line, text, &terms);
-    if (rest && terms.count > 0 && (rest = sw_scan_assignment(reader, rest)))
+    rest = rest && terms.count > 0 ? sw_scan_assignment(reader, rest) : NULL;
+    if (rest)
         return parse_producer(reader, line, sw_skip_spaces(rest), terms);
     return parse_producer(reader, line, text, (sw_terms){0});
 }

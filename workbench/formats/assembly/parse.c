@@ -65,7 +65,8 @@ static const char *scan_label_definition(sw_reader *reader, const char *text, co
         return end + (*end == ':');
     sw_reg reg;
     const char *after_register = sw_scan_register(reader->target, text, &reg);
-    if (!(end = sw_scan_label(reader, text, name)) || after_register > end) /* r1:0 */
+    end = sw_scan_label(reader, text, name);
+    if (!end || after_register > end) /* r1:0 */
         return NULL;
     end = sw_skip_spaces(end);
     if (end[0] == ':' && end[1] != '=')
@@ -153,7 +154,8 @@ static bool parse_line(sw_reader *reader, sw_line *line)
     cut_comment(reader, line);
     for (const char *text = line->text; text && *(text = sw_skip_spaces(text));) {
         sw_position at = sw_position_of(line, text);
-        const char *name, *rest;
+        const char *name = NULL;
+        const char *rest = semicolon ? NULL : scan_label_definition(reader, text, &name);
         reader->last = (sw_position){line, (uint32_t)line->length};
         if (*text == ';') {
             semicolon = text++;
@@ -163,7 +165,7 @@ static bool parse_line(sw_reader *reader, sw_line *line)
         } else if (packets && *text == '}') {
             rest = sw_skip_spaces(text + 1);
             text = sw_close_packet(reader, at) ? rest + (*rest == ':') : NULL; /* }:endloop0 */
-        } else if (!semicolon && (rest = scan_label_definition(reader, text, &name))) {
+        } else if (rest) {
             text = define_label(reader, at, name) ? rest : NULL;
         } else {
             text = parse_piece(reader, line, line->text + at.offset, semicolon);

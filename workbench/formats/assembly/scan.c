@@ -208,7 +208,8 @@ const char *sw_scan_register(const sw_target *target, const char *text, sw_reg *
     size_t length = sw_word_length(text);
     size_t pair =
         length && text[length] == ':' ? length + 1 + sw_word_length(text + length + 1) : 0;
-    if (pair && (*reg = sw_names_find(&target->register_names, text, pair)) != SW_NONE)
+    *reg = pair ? sw_names_find(&target->register_names, text, pair) : SW_NONE;
+    if (*reg != SW_NONE)
         return text + pair;
     *reg = target->dialect.textbook ? sw_names_get(&target->register_names, text, length)
                                     : sw_names_find(&target->register_names, text, length);
