@@ -12,7 +12,7 @@
 
 enum {
     DEPTH = 3,              /* of an ejection chain */
-    SHALLOW = 2,            /* of one that may split webs, or only saves a move */
+    SHALLOW = 2,            /* of one that only saves a move */
     EFFORT_PER_POINT = 64,  /* what each point of a web adds to the searches' allowance */
     EFFORT_PER_WEB = 20000, /* the most that the search for one web may spend */
 };
@@ -27,11 +27,11 @@ static bool is_local(const split_board *board, const split_web *web)
            instructions[(spans[web->span_count - 1].to - 1) / 2].block;
 }
 
-/* Whether real registers and its class leave a web only a small part of the file. */
-static bool is_confined(const split_board *board, const split_web *web, split_mask all)
+/* Whether real registers and calls leave a web only a small part of its class. */
+static bool is_confined(const split_board *board, const split_web *web)
 {
-    split_mask open = all & ~board->file->closed;
-    split_mask left = web->kind->bits & open & ~web->fixed[SPLIT_WHOLE];
+    split_mask open = web->kind->bits & ~board->file->closed;
+    split_mask left = open & ~web->fixed[SPLIT_WHOLE];
     return left != open && 4 * split_count(left) < 3 * split_count(open);
 }
 
@@ -48,15 +48,24 @@ typedef struct turn {
     uint32_t tier, rank; /* lower is earlier */
 } turn;
 
-enum { HINTED, CONFINED, GLOBAL, LOCAL, TIERS_PER_WIDTH, TIERS = TIERS_PER_WIDTH * SW_MAX_LANES };
+enum {
+    HINTED,
+    CONFINED,
+    GLOBAL,
+    LOCAL,
+    TIERS_PER_WIDTH,
+    TIERS = 2 * TIERS_PER_WIDTH * SW_MAX_LANES
+};
 
 static turn turn_of(const split_board *board, const split_web *web, split_mask all)
 {
     uint32_t longest_first = board->file->point_count - web->length;
     uint32_t widest_first = TIERS_PER_WIDTH * (SW_MAX_LANES - web->kind->width);
+    if (4 * split_count(web->kind->bits) > 3 * split_count(all))
+        widest_first += TIERS / 2; /* small classes go before all others */
     if (wants_real_register(board, web))
         return (turn){HINTED, longest_first};
-    if (is_confined(board, web, all))
+    if (is_confined(board, web))
         return (turn){widest_first + CONFINED, longest_first};
     if (!is_local(board, web))
         return (turn){widest_first + GLOBAL, longest_first};
@@ -121,13 +130,13 @@ static void report(const split_board *board, uint32_t cause, const char *verb, c
     }
 }
 
-/* Searches with a part of the effort that has been saved up. */
-static bool search(split_board *board, uint32_t web, uint32_t depth, bool may_route, double limit)
+/* Searches with a part of the effort that has been saved up, and leaves the rest for others. */
+static bool search(split_board *board, uint32_t web, uint32_t depth, double limit)
 {
-    int64_t held_back =
-        SW_MAX(board->effort - EFFORT_PER_WEB - 16 * (int64_t)board->webs.items[web].length, 0);
+    int64_t allowed = EFFORT_PER_WEB + 16 * (int64_t)board->webs.items[web].length;
+    int64_t held_back = board->effort - SW_MIN(allowed, board->effort / 4);
     board->effort -= held_back;
-    bool settled = sw_split_settle(board, web, depth, may_route, limit);
+    bool settled = sw_split_settle(board, web, depth, limit);
     board->effort += held_back;
     return settled;
 }
@@ -139,14 +148,15 @@ static const char *place_with_force(split_board *board, uint32_t web, uint8_t la
     const split_settings *settings = board->file->settings;
     split_mark mark = sw_split_mark(board);
     if (settings->eject &&
-        search(board, web, DEPTH, false, mark.cost + SW_MIN(price, free_price + nothing)))
+        search(board, web, DEPTH, mark.cost + SW_MIN(price, free_price + nothing)))
         return "no register was free, but other values could change theirs";
 
     sw_split_route(board, web);
     double routed = board->cost - mark.cost;
     sw_split_rewind(board, mark);
     double limit = mark.cost + SW_MIN(price, routed) - nothing;
-    if (settings->eject && search(board, web, SHALLOW, settings->route, limit))
+    bool is_cheap = routed - free_price < 1.5 * board->webs.items[web].kind->move.size;
+    if (settings->eject && !is_cheap && sw_split_displace(board, web, limit))
         return "no register was free, and moving or splitting other values was cheapest";
     if (price <= routed) {
         sw_split_place(board, web, label);
@@ -201,20 +211,24 @@ static void recolor(split_board *board, uint32_t web)
 {
     split_mark mark = sw_split_mark(board);
     sw_split_lift(board, web);
-    if (search(board, web, board->file->settings->eject ? SHALLOW : 0, false, mark.cost - nothing))
+    if (search(board, web, board->file->settings->eject ? SHALLOW : 0, mark.cost - nothing))
         report(board, web, "recolour", "this saves moves");
     else
         sw_split_rewind(board, mark);
 }
 
-/* A route can merge two moves or make one colder. The time that it takes grows with the web. */
+/* Polishing a web takes time in proportion to its length. */
+static bool is_worth_time(const split_web *web, double gain)
+{
+    enum { ALWAYS = 32, PER_PRICE = 400 }; /* points */
+    return gain > nothing && web->length <= ALWAYS + PER_PRICE * gain;
+}
+
+/* A route can merge two moves or make one colder, but it leaves one. */
 static bool is_worth_rerouting(const split_board *board, const split_web *web)
 {
-    double broken = sw_split_broken_copies(board, web);
-    if (!broken || (web->copy_count == 1 && is_local(board, web)))
-        return false;
-    enum { ALWAYS = 32, PER_PRICE = 200 }; /* points */
-    return web->length <= ALWAYS + PER_PRICE * (broken - web->kind->move.size);
+    return (web->copy_count > 1 || !is_local(board, web)) &&
+           is_worth_time(web, (sw_split_broken_copies(board, web) - web->kind->move.size) / 2);
 }
 
 void sw_split_polish(split_board *board)
@@ -231,7 +245,7 @@ void sw_split_polish(split_board *board)
         uint32_t w = sw_heap_pop(&worst).item;
         const split_web *web = &board->webs.items[w];
         board->steps.count = 0;
-        if (waste_of(board, web) > web->floor + nothing)
+        if (is_worth_time(web, waste_of(board, web) - web->floor))
             recolor(board, w);
         SW_PUSH(file->arena, order, w);
     }

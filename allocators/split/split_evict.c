@@ -22,7 +22,7 @@ enum {
     GAPS_PER_EVICTION = 16, /* how much of a region each eviction pays to measure again */
 };
 
-static const double cold_frequency = 0.3;
+static const double cold_frequency = 0.3, negligible_share = 0.005;
 
 static bool touches_over(const split_pool *pool, sw_point from, sw_point to)
 {
@@ -34,7 +34,10 @@ static void admit_tenants(split_residence *residence, const split_pool *pool)
     const split_file *file = residence->file;
     for (uint32_t v = 0; v < file->values.count; v++) {
         const sw_interval *interval = split_interval(file, file->values.items[v]);
-        if (!pool->weight[split_kind_of(file, file->values.items[v])->index][SPLIT_WHOLE])
+        bool has_gap =
+            interval->range_count > 1 || interval->ranges[0].to - interval->ranges[0].from > 2;
+        if (!has_gap ||
+            !pool->weight[split_kind_of(file, file->values.items[v])->index][SPLIT_WHOLE])
             continue;
         for (uint32_t r = 0; r < interval->range_count && residence->tenant_of[v] == SW_NONE; r++)
             if (touches_over(pool, interval->ranges[r].from, interval->ranges[r].to))
@@ -151,9 +154,11 @@ static void measure_relief(const split_residence *residence, const split_pool *p
             region->relief += relief_of(residence, pool, &gaps[g]);
 }
 
-static bool is_cold(const split_file *file, sw_point point)
+/* Whether a point runs rarely, or rarely beside those that have been relieved already. */
+static bool is_cold(const split_residence *residence, sw_point point)
 {
-    return split_frequency(file, point / 2) < cold_frequency;
+    return split_frequency(residence->file, point / 2) <
+           SW_MAX(cold_frequency, negligible_share * residence->cost);
 }
 
 static void make_plan(split_residence *residence, const split_pool *pool, const split_gap *victim,
@@ -173,11 +178,14 @@ static void make_plan(split_residence *residence, const split_pool *pool, const 
 }
 
 /* In cold code only the number of reloads matters, and the number of uses is a fair guess at it. */
-static void guess_plan(split_residence *residence, const split_pool *pool, split_region *region)
+static void guess_plan(split_residence *residence, const split_pool *pool, split_region *region,
+                       sw_point point)
 {
     split_gap *gaps = residence->gaps.items;
     const split_border *borders = residence->borders.items + region->first_border;
-    double most = split_price_at(pool->kind->reload, cold_frequency / 3);
+    double most =
+        split_price_at(pool->kind->reload,
+                       SW_MAX(cold_frequency / 3, split_frequency(residence->file, point / 2)));
     region->plan = region->bill;
     for (uint32_t r = 0; r < region->border_count; r++)
         if (borders[r].to == SW_NONE && gaps[borders[r].from].kept) {
@@ -196,9 +204,9 @@ static double score(split_residence *residence, const split_pool *pool, const sp
 {
     split_region *region = &residence->regions.items[gap->region];
     if (!region->has_plan || !gap->planned) {
-        bool cold = is_cold(residence->file, point);
+        bool cold = is_cold(residence, point);
         if (cold && region->gap_count > SMALL_REGION)
-            guess_plan(residence, pool, region);
+            guess_plan(residence, pool, region, point);
         else
             make_plan(residence, pool, gap, cold);
         measure_relief(residence, pool, region);

@@ -12,7 +12,7 @@
  */
 #include "split_residence.h"
 
-enum { VISITS_PER_GAP = 32 };
+enum { VISITS_PER_GAP = 12 };
 
 /* What a gap's `mark` may be, besides the number of the last search that reached it. */
 static const uint32_t cut_off = SW_NONE, needed = SW_NONE - 1;

@@ -12,6 +12,7 @@
 static const double total_share = 0.4, running_share = 0.05;
 /* Evictions may overshoot by this factor, since refilling takes some of them back. */
 static const double overshoot = 1.5;
+static const double frequent = 0.6;
 /* After more than these, registers are short already and no trial would stand. */
 enum { FEW_EVICTIONS = 2 };
 
@@ -74,6 +75,32 @@ static bool is_over_full(const split_residence *residence)
     return false;
 }
 
+static bool has_recomputable_at(const split_file *file, sw_point point)
+{
+    for (uint32_t v = 0; v < file->values.count; v++)
+        if (split_recomputes(file, file->values.items[v]) &&
+            sw_is_live_at(split_interval(file, file->values.items[v]), point))
+            return true;
+    return false;
+}
+
+/* Most trials fail for a plain reason: a value would have to be stored around a frequent point. */
+static bool is_hopeless(const split_residence *residence)
+{
+    const split_file *file = residence->file;
+    sw_point hottest = SW_NONE;
+    double frequency = frequent;
+    for (uint32_t i = 0; i < residence->pools.count; i++) {
+        const uint64_t *over = residence->pools.items[i].over;
+        for (sw_point p = 0; (p = sw_next_bit(over, file->point_count, p)) != SW_NONE; p++)
+            if (split_frequency(file, p / 2) > frequency) {
+                hottest = p;
+                frequency = split_frequency(file, p / 2);
+            }
+    }
+    return hottest != SW_NONE && !has_recomputable_at(file, hottest);
+}
+
 static bool try_closing(split_residence *residence, split_mask saver)
 {
     split_file *file = residence->file;
@@ -86,7 +113,8 @@ static bool try_closing(split_residence *residence, split_mask saver)
     unwatched.trace = NULL;
     file->problem = &unwatched;
     change_capacity(residence, saver, -1);
-    bool fits = sw_split_evict(residence, before + overshoot * most) && !is_over_full(residence);
+    bool fits = !is_hopeless(residence) && sw_split_evict(residence, before + overshoot * most) &&
+                !is_over_full(residence);
     if (fits && file->settings->refill)
         sw_split_refill(residence, since);
     file->problem = watched;

@@ -97,8 +97,7 @@ uint8_t sw_split_best_free(split_board *board, const split_web *web, const split
 }
 
 /* Lists the webs in the way of a choice. Returns false if they cannot all be moved. */
-static bool list_blockers(const split_board *board, const split_choice *choice,
-                          const split_blockers *blockers, ejection *way)
+static bool list_blockers(const split_choice *choice, const split_blockers *blockers, ejection *way)
 {
     if (choice->bits[SPLIT_WHOLE] & blockers->hopeless)
         return false;
@@ -114,16 +113,38 @@ static bool list_blockers(const split_board *board, const split_choice *choice,
             if (way->count == SPLIT_MAX_BLOCKERS)
                 return false;
             way->webs[way->count++] = web;
-            way->rank += 16 + board->webs.items[web].length * board->webs.items[web].kind->width;
         }
     }
     return way->count > 0;
 }
 
-/* The most promising ejections that cost less than `most`: hinted ones first, and then those that
- * move the least. Returns how many there are. */
+/* How hard it would be to get `blocker` out of a web's way. */
+typedef double obstinacy(const split_board *board, const split_web *web, const split_web *blocker);
+
+static double hard_to_move(const split_board *board, const split_web *web, const split_web *blocker)
+{
+    (void)board, (void)web;
+    return 16 + blocker->length * blocker->kind->width;
+}
+
+/* The uses that it has meanwhile; failing those, how closely its uses surround the web. */
+static double hard_to_split(const split_board *board, const split_web *web,
+                            const split_web *blocker)
+{
+    const split_span *spans = board->spans.items + web->first_span;
+    const sw_interval *interval = split_interval(board->file, blocker->value);
+    uint32_t first = sw_use_after(interval, spans[0].from / 2);
+    uint32_t end = sw_use_after(interval, (spans[web->span_count - 1].to + 1) / 2);
+    uint32_t before = first ? interval->uses[first - 1].instruction : 0;
+    uint32_t after = end < interval->use_count ? interval->uses[end].instruction
+                                               : board->file->function->instructions.count;
+    double rank = end - first + 8.0 / (8 + after - before);
+    return blocker->kind->choice_count > web->kind->choice_count ? rank / 4 : rank;
+}
+
+/* The most promising ejections that cost less than `most`. Returns how many there are. */
 static uint32_t find_ejections(split_board *board, const split_web *web, const split_offer *offer,
-                               double most, ejection ways[BREADTH])
+                               double most, obstinacy *resistance, ejection ways[BREADTH])
 {
     split_blockers blockers;
     split_mask affordable = 0;
@@ -141,8 +162,10 @@ static uint32_t find_ejections(split_board *board, const split_web *web, const s
     uint32_t count = 0;
     for (; affordable; affordable &= affordable - 1) {
         ejection way = {.label = (uint8_t)split_lowest(affordable)};
-        if (!list_blockers(board, &web->kind->choices[way.label], &blockers, &way))
+        if (!list_blockers(&web->kind->choices[way.label], &blockers, &way))
             continue;
+        for (uint32_t i = 0; i < way.count; i++)
+            way.rank += resistance(board, web, &board->webs.items[way.webs[i]]);
         if (offer->hinted >> way.label & 1)
             way.rank = -offer->gain[way.label];
         uint32_t at = count < BREADTH ? count++ : BREADTH;
@@ -183,7 +206,7 @@ static bool try_ejection(split_board *board, uint32_t web, const ejection *way, 
     board->webs.items[web].locked = true;
     bool settled = true;
     for (uint32_t i = 0; i < way->count && settled; i++) {
-        settled = sw_split_settle(board, way->webs[i], depth - 1, false, limit);
+        settled = sw_split_settle(board, way->webs[i], depth - 1, limit);
         if (!settled && may_route) {
             sw_split_route(board, way->webs[i]);
             settled = board->cost < limit;
@@ -195,7 +218,7 @@ static bool try_ejection(split_board *board, uint32_t web, const ejection *way, 
     return settled;
 }
 
-bool sw_split_settle(split_board *board, uint32_t web, uint32_t depth, bool may_route, double limit)
+bool sw_split_settle(split_board *board, uint32_t web, uint32_t depth, double limit)
 {
     const split_web *lifted = &board->webs.items[web];
     split_offer offer;
@@ -209,9 +232,33 @@ bool sw_split_settle(split_board *board, uint32_t web, uint32_t depth, bool may_
     if (!depth || board->effort < 0)
         return false;
     ejection ways[BREADTH];
-    uint32_t count = find_ejections(board, lifted, &offer, limit - board->cost - nothing, ways);
+    uint32_t count =
+        find_ejections(board, lifted, &offer, limit - board->cost - nothing, hard_to_move, ways);
     for (uint32_t i = 0; i < count && board->effort >= 0; i++)
-        if (try_ejection(board, web, &ways[i], depth, may_route, limit))
+        if (try_ejection(board, web, &ways[i], depth, false, limit))
             return true;
     return false;
+}
+
+bool sw_split_displace(split_board *board, uint32_t web, double limit)
+{
+    const split_web *lifted = &board->webs.items[web];
+    split_mark mark = sw_split_mark(board);
+    split_offer offer;
+    ejection ways[BREADTH];
+    const ejection *best = NULL;
+    double best_limit = limit;
+    sw_split_find_offer(board, lifted, &offer);
+    uint32_t count = find_ejections(board, lifted, &offer, limit - mark.cost, hard_to_split, ways);
+    for (uint32_t i = 0; i < count && board->effort >= 0; i++) {
+        if (!try_ejection(board, web, &ways[i], 1, true, limit))
+            continue;
+        best = &ways[i];
+        best_limit = limit;
+        limit = board->cost - nothing;
+        if (i + 1 == count || limit - mark.cost < (best_limit - mark.cost) / 4)
+            return true;
+        sw_split_rewind(board, mark);
+    }
+    return best && try_ejection(board, web, best, 1, true, best_limit);
 }

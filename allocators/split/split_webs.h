@@ -121,9 +121,10 @@ static inline bool split_is_free(const split_choice *choice, const split_mask bu
 uint8_t sw_split_best_free(split_board *board, const split_web *web, const split_offer *offer,
                            double *price);
 /* Places a lifted web in one register, moving other webs aside up to `depth` deep, so that the
- * board costs less than `limit`. If `may_route`, those may be split. Changes nothing on failure. */
-bool sw_split_settle(split_board *board, uint32_t web, uint32_t depth, bool may_route,
-                     double limit);
+ * board costs less than `limit`. Changes nothing on failure. */
+bool sw_split_settle(split_board *board, uint32_t web, uint32_t depth, double limit);
+/* The same, but the webs in its way are split if they cannot be moved whole. */
+bool sw_split_displace(split_board *board, uint32_t web, double limit);
 
 /* split_route.c */
 
