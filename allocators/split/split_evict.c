@@ -22,7 +22,7 @@ enum {
     GAPS_PER_EVICTION = 16, /* how much of a region each eviction pays to measure again */
 };
 
-static const double cold_frequency = 0.3, negligible_share = 0.005;
+static const double cold_frequency = 0.3;
 
 static bool touches_over(const split_pool *pool, sw_point from, sw_point to)
 {
@@ -154,11 +154,9 @@ static void measure_relief(const split_residence *residence, const split_pool *p
             region->relief += relief_of(residence, pool, &gaps[g]);
 }
 
-/* Whether a point runs rarely, or rarely beside those that have been relieved already. */
 static bool is_cold(const split_residence *residence, sw_point point)
 {
-    return split_frequency(residence->file, point / 2) <
-           SW_MAX(cold_frequency, negligible_share * residence->cost);
+    return split_frequency(residence->file, point / 2) < cold_frequency;
 }
 
 static void make_plan(split_residence *residence, const split_pool *pool, const split_gap *victim,
