@@ -25,15 +25,14 @@ static const char *append(sw_arena *arena, const char *text, const char *gap, co
 
 static const char *replace(sw_arena *arena, const char *text, const char *part, const char *by)
 {
-    for (size_t done = 0; text;) {
+    for (size_t done = 0;;) {
         const char *found = strstr(text + done, part);
         if (!found)
-            break;
+            return text;
         size_t before = (size_t)(found - text);
         text = join(arena, text, before, by, found + strlen(part));
         done = before + strlen(by);
     }
-    return text;
 }
 
 /* The first <variable> of a text, with its brackets; or NULL. */
@@ -70,7 +69,7 @@ static sw_form choose(sw_arena *arena, sw_form form, const char *variable,
     form.name = strstr(form.name, variable) ? replace(arena, form.name, variable, choice->name)
                                             : append(arena, form.name, "", choice->name);
     form.syntax = replace(arena, form.syntax, variable, choice->syntax);
-    form.code = replace(arena, form.code, variable, choice->syntax);
+    form.code = form.code ? replace(arena, form.code, variable, choice->syntax) : NULL;
     form.hidden = append(arena, form.hidden, " ", choice->hidden);
     return form;
 }
@@ -98,7 +97,7 @@ static bool add_named(const expansion *e, const sw_form_row *row, const char *wo
     const char *text = word[length] ? replace(e->scratch, word + length + 1, "~", " ") : word;
     sw_form form = {.name = sw_copy_span(e->scratch, word, length),
                     .syntax = replace(e->scratch, row->syntax, "<op>", text),
-                    .code = replace(e->scratch, row->code, "<op>", text),
+                    .code = row->code ? replace(e->scratch, row->code, "<op>", text) : NULL,
                     .hidden = row->hidden,
                     .traits = row->traits,
                     .size = row->size};

@@ -91,7 +91,9 @@ static const char *scan_half(matcher *m, const char *text, const sw_class *pair,
 static const char *scan_halves(matcher *m, const char *text, sw_class_id id, sw_term *term)
 {
     const sw_class *cls = id == SW_NONE ? NULL : &m->reader->target->classes.items[id];
-    const char *pattern = cls && cls->halves ? cls->halves : "";
+    if (!cls || !cls->halves)
+        return NULL;
+    const char *pattern = cls->halves;
     sw_term halves[2];
     uint32_t count = 0;
     while (text && *(pattern = sw_skip_spaces(pattern))) {
