@@ -58,6 +58,7 @@ unprinted() {
     ' "$1" "$2"
 }
 
+# shellcheck disable=SC2016
 check_links() {
     local link
     while read -r link; do

@@ -5,8 +5,8 @@ let selected = NONE;
 let active;
 
 function measuresText({ cost, spills, reloads, moves, remats, saved }) {
-  return `${counted(spills, "spill")}, ${counted(reloads, "reload")}, ${counted(moves, "move")}, ` +
-    `${counted(remats, "recomputation")} and ${counted(saved, "saved register")} cost ${cost.toFixed(1)}.`;
+  return `It has ${counted(spills, "spill")}, ${counted(reloads, "reload")}, ${counted(moves, "move")}, ` +
+    `${counted(remats, "recomputation")} and ${counted(saved, "saved register")}, and costs ${cost.toFixed(1)}.`;
 }
 
 // The start and the result are told as if they were decisions.
@@ -20,7 +20,7 @@ function eventAt(story, step) {
   }
   if (step < story.lastStep) return story.decisions[step - 1];
   if (story.status === "ok") {
-    return { ...plain, headline: "result", reason: `The checker accepts it. ${measuresText(story.measures)}` };
+    return { ...plain, headline: "result", reason: `The checker accepts the allocation. ${measuresText(story.measures)}` };
   }
   const culprit = Number(/instruction (\d+)/.exec(story.reason)?.[1] ?? code.length);
   const at = culprit < code.length ? 2 * culprit : NONE;

@@ -61,9 +61,9 @@ class Chart {
     const inSight = (ranges) => overlaps(ranges, this.from, this.to);
     this.values = liveValues.filter((v) => isSmall || v === view.focus || inSight(values[v].ranges));
     if (!isSmall) {
-      // Values that only pass through these rows come last.
+      // The value in focus comes first, and those that only pass through these rows last.
       const passes = (value) => !values[value].uses.some((point) => this.from <= point && point < this.to);
-      this.values.sort((a, b) => passes(a) - passes(b));
+      this.values.sort((a, b) => (b === view.focus) - (a === view.focus) || passes(a) - passes(b));
     }
     const isHeld = (ranges) => ranges.some(([from, to]) => to - from > 1 && from < this.to && this.from < to);
     this.fixed = fixedColumns.filter(({ blocked }) => (fixedColumns.length <= 4 ? inSight : isHeld)(blocked));
