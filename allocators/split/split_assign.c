@@ -1,8 +1,8 @@
 /* Assignment: gives the webs their registers one by one, and then mends the copies that are left.
  *
- * The webs with the fewest choices go first: wide ones, those of small classes, those that cross
- * calls. Then come those that span blocks, longest first, and last the local ones from top to
- * bottom, which is the order that colours an interval graph best. Residence has left room for each,
+ * Webs that want a real register go first, and then those with the fewest choices: small classes,
+ * wide ones, those that cross calls. Then come those that span blocks, longest first, and last the
+ * local ones from top to bottom, which colours an interval graph best. Residence has left room,
  * so one that finds no register free is only in an unlucky pattern: others are moved aside for it,
  * and failing that it, or whichever web in its way is cheaper to split, is routed.
  */
@@ -57,19 +57,23 @@ enum {
     TIERS = 2 * TIERS_PER_WIDTH * SW_MAX_LANES
 };
 
+/* Short webs go from top to bottom in every tier, which in a huge function also spares the cache.
+ */
 static turn turn_of(const split_board *board, const split_web *web, split_mask all)
 {
-    uint32_t longest_first = board->file->point_count - web->length;
-    uint32_t widest_first = TIERS_PER_WIDTH * (SW_MAX_LANES - web->kind->width);
+    enum { SHORT = 256 }; /* points */
+    uint32_t points = board->file->point_count;
+    uint32_t tier = TIERS_PER_WIDTH * (SW_MAX_LANES - web->kind->width);
     if (4 * split_count(web->kind->bits) > 3 * split_count(all))
-        widest_first += TIERS / 2; /* small classes go before all others */
+        tier += TIERS / 2; /* small classes go before all others */
+    bool local = is_local(board, web);
     if (wants_real_register(board, web))
-        return (turn){HINTED, longest_first};
-    if (is_confined(board, web))
-        return (turn){widest_first + CONFINED, longest_first};
-    if (!is_local(board, web))
-        return (turn){widest_first + GLOBAL, longest_first};
-    return (turn){widest_first + LOCAL, board->spans.items[web->first_span].from};
+        tier = HINTED;
+    else
+        tier += is_confined(board, web) ? CONFINED : local ? LOCAL : GLOBAL;
+    bool by_position = local && (tier % TIERS_PER_WIDTH == LOCAL || web->length < SHORT);
+    return (turn){tier, by_position ? points + board->spans.items[web->first_span].from
+                                    : points - web->length};
 }
 
 /* Two passes of counting sort. */
@@ -84,7 +88,7 @@ static const uint32_t *order_webs(const split_board *board)
     for (uint32_t w = 0; w < count; w++)
         turns[w] = turn_of(board, &board->webs.items[w], all);
     const uint32_t *by_rank =
-        sw_group_by(file->arena, &turns->rank, sizeof *turns, count, file->point_count).items;
+        sw_group_by(file->arena, &turns->rank, sizeof *turns, count, 2 * file->point_count).items;
     uint32_t *tiers = SW_NEW_RAW(file->arena, uint32_t, count);
     for (uint32_t i = 0; i < count; i++)
         tiers[i] = turns[by_rank[i]].tier;
