@@ -11,13 +11,15 @@
 #include <math.h>
 
 enum {
-    DEPTH = 3,              /* of an ejection chain */
-    SHALLOW = 2,            /* of one that only saves a move */
+    DEPTH = 2,              /* of an ejection chain */
+    SHORT_WEB = 128,        /* points */
     EFFORT_PER_POINT = 64,  /* what each point of a web adds to the searches' allowance */
     EFFORT_PER_WEB = 20000, /* the most that the search for one web may spend */
 };
 
 static const double nothing = 1e-6;
+static const double good_enough =
+    0.8; /* a split at this price, a few cold moves, is not bettered */
 
 static bool is_local(const split_board *board, const split_web *web)
 {
@@ -61,7 +63,7 @@ enum {
  */
 static turn turn_of(const split_board *board, const split_web *web, split_mask all)
 {
-    enum { SHORT = 256 }; /* points */
+
     uint32_t points = board->file->point_count;
     uint32_t tier = TIERS_PER_WIDTH * (SW_MAX_LANES - web->kind->width);
     if (4 * split_count(web->kind->bits) > 3 * split_count(all))
@@ -71,7 +73,7 @@ static turn turn_of(const split_board *board, const split_web *web, split_mask a
         tier = HINTED;
     else
         tier += is_confined(board, web) ? CONFINED : local ? LOCAL : GLOBAL;
-    bool by_position = local && (tier % TIERS_PER_WIDTH == LOCAL || web->length < SHORT);
+    bool by_position = local && (tier % TIERS_PER_WIDTH == LOCAL || web->length < SHORT_WEB);
     return (turn){tier, by_position ? points + board->spans.items[web->first_span].from
                                     : points - web->length};
 }
@@ -145,29 +147,30 @@ static bool search(split_board *board, uint32_t web, uint32_t depth, double limi
     return settled;
 }
 
-/* Places a web for which no register is free, or only a closed one at `price`. */
+/* Places a web for which no register is free, or only the closed one `label`, at `price`. With no
+ * luck in its copies it would cost `base`. Returns the reason for what it did. */
 static const char *place_with_force(split_board *board, uint32_t web, uint8_t label, double price,
-                                    double free_price)
+                                    double base)
 {
-    const split_settings *settings = board->file->settings;
+    const char *split = "no register is free throughout, and this is the cheapest split";
+    bool may_eject = board->file->settings->eject;
     split_mark mark = sw_split_mark(board);
-    if (settings->eject &&
-        search(board, web, DEPTH, mark.cost + SW_MIN(price, free_price + nothing)))
+    if (may_eject && search(board, web, DEPTH, mark.cost + SW_MIN(price, base + nothing)))
         return "no register was free, but other values could change theirs";
 
     sw_split_route(board, web);
     double routed = board->cost - mark.cost;
+    if (routed < price && (!may_eject || routed - base < good_enough))
+        return split;
     sw_split_rewind(board, mark);
-    double limit = mark.cost + SW_MIN(price, routed) - nothing;
-    bool is_cheap = routed - free_price < 1.5 * board->webs.items[web].kind->move.size;
-    if (settings->eject && !is_cheap && sw_split_displace(board, web, limit))
+    if (may_eject && sw_split_displace(board, web, mark.cost + SW_MIN(price, routed) - nothing))
         return "no register was free, and moving or splitting other values was cheapest";
     if (price <= routed) {
         sw_split_place(board, web, label);
         return "one more callee-saved register is cheaper than splitting";
     }
     sw_split_route(board, web);
-    return "no register is free throughout, and this is the cheapest split";
+    return split;
 }
 
 static void place_web(split_board *board, uint32_t index)
@@ -215,7 +218,8 @@ static void recolor(split_board *board, uint32_t web)
 {
     split_mark mark = sw_split_mark(board);
     sw_split_lift(board, web);
-    if (search(board, web, board->file->settings->eject ? SHALLOW : 0, mark.cost - nothing))
+    uint32_t depth = board->webs.items[web].length < SHORT_WEB ? DEPTH : 1;
+    if (search(board, web, board->file->settings->eject ? depth : 0, mark.cost - nothing))
         report(board, web, "recolour", "this saves moves");
     else
         sw_split_rewind(board, mark);

@@ -12,9 +12,16 @@ enum { LONGEST_GAP = 1 << 13 };
 static void solve_again(split_residence *residence, split_region *region, const char *verb)
 {
     split_gap *gaps = residence->gaps.items + region->first_gap;
-    for (uint32_t g = 0; g < region->gap_count; g++)
-        gaps[g].allowed = gaps[g].kept || (gaps[g].to - gaps[g].from < LONGEST_GAP &&
-                                           sw_split_has_room(residence, &gaps[g]));
+    bool any_dropped = false, any_room = false;
+    for (uint32_t g = 0; g < region->gap_count; g++) {
+        bool fits = !gaps[g].kept && gaps[g].to - gaps[g].from < LONGEST_GAP &&
+                    sw_split_has_room(residence, &gaps[g]);
+        gaps[g].allowed = gaps[g].kept || fits;
+        any_dropped |= !gaps[g].kept;
+        any_room |= fits;
+    }
+    if (any_dropped && !any_room)
+        return;
     double rise = sw_split_rise(residence, region, sw_split_solve(residence, region));
     if (rise > 0)
         return;

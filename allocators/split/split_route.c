@@ -336,6 +336,19 @@ static double price_edits(const split_router *router)
     return price;
 }
 
+/* Memory can only be cheaper if it is in use already, or if some move is not a plain one. */
+static bool may_prefer_memory(const split_router *router)
+{
+    for (uint32_t l = 0; l < router->life.links.count; l++) {
+        const split_link *link = &router->life.links.items[l];
+        uint8_t from = label_of(router, link->from), to = label_of(router, link->to);
+        if (link->from != SW_NONE && from != to &&
+            (from == SPLIT_MEMORY || to == SPLIT_MEMORY || link->passage != SPLIT_OPEN))
+            return true;
+    }
+    return split_recomputes(router->life.file, router->web->value);
+}
+
 static void finish_route(const split_router *router, uint32_t web)
 {
     split_board *board = router->board;
@@ -352,9 +365,12 @@ void sw_split_route(split_board *board, uint32_t web)
     if (board->file->settings->route) {
         uint8_t labels[MOST_COVERS];
         uint32_t count = cover(router, labels);
-        for (uint32_t i = count; i-- > 0 && count > 1;)
+        for (uint32_t i = count; i-- > 1;)
             expand(router, labels[i]);
-        expand(router, SPLIT_MEMORY);
+        if (count > 2)
+            expand(router, labels[0]);
+        if (may_prefer_memory(router))
+            expand(router, SPLIT_MEMORY);
         expand_hints(router);
     }
     finish_route(router, web);
