@@ -14,7 +14,7 @@ Json = dict[str, Any]
 def copy_partners(problem: Json) -> list[list[Json]]:
     """For each value, the other ends of its copies, the costliest copy first."""
     partners: list[list[Json]] = [[] for _ in problem["values"]]
-    for copy in sorted(problem["copies"], key=lambda copy: -copy["cost"]):
+    for copy in sorted(problem["copies"], key=lambda copy: -float(copy["cost"])):
         for near, far in (copy["to"], copy["from"]), (copy["from"], copy["to"]):
             if "value" in near and "part" not in near and "part" not in far:
                 partners[near["value"]].append(far)
@@ -25,8 +25,8 @@ def allocate(problem: Json) -> Json:
     values, registers = problem["values"], problem["registers"]
     partners = copy_partners(problem)
     given = ["spill"] * len(values)
-    decisions = []
-    for index in sorted(range(len(values)), key=lambda v: -values[v]["spill_cost"]):
+    decisions: list[Json] = []
+    for index in sorted(range(len(values)), key=lambda v: -float(values[v]["spill_cost"])):
         value = values[index]
         held = {given[other] for other in value["neighbors"]} - {"spill"}
         taken = {name for reg in held for name in registers[reg]["overlaps"]}

@@ -29,10 +29,14 @@ static bool encode(buffer *file, format kind, const uint8_t *pixels, int channel
     int quality = kind == FINE_JPEG ? 95 : 60;
     file->size = 0;
     switch (kind) {
-    case PNG: return stbi_write_png_to_func(append, file, WIDTH, HEIGHT, channels, pixels, 0);
-    case BMP: return stbi_write_bmp_to_func(append, file, WIDTH, HEIGHT, channels, pixels);
-    case TGA: return stbi_write_tga_to_func(append, file, WIDTH, HEIGHT, channels, pixels);
-    default: return stbi_write_jpg_to_func(append, file, WIDTH, HEIGHT, channels, pixels, quality);
+    case PNG:
+        return stbi_write_png_to_func(append, file, WIDTH, HEIGHT, channels, pixels, 0);
+    case BMP:
+        return stbi_write_bmp_to_func(append, file, WIDTH, HEIGHT, channels, pixels);
+    case TGA:
+        return stbi_write_tga_to_func(append, file, WIDTH, HEIGHT, channels, pixels);
+    default:
+        return stbi_write_jpg_to_func(append, file, WIDTH, HEIGHT, channels, pixels, quality);
     }
 }
 

@@ -141,23 +141,46 @@ int64_t interpret(const int32_t *code, const char *name, int fuel)
             next = top ? next : code + operand;
             top = stack[--depth];
             break;
-        case NEGATE: top = -top; break;
-        case EQUAL: top = stack[--depth] == top; break;
-        case LESS: top = stack[--depth] < top; break;
-        case OR: top |= stack[--depth]; break;
-        case XOR: top ^= stack[--depth]; break;
-        case AND: top &= stack[--depth]; break;
-        case ADD: top += stack[--depth]; break;
-        case SUBTRACT: top = stack[--depth] - top; break;
-        case MULTIPLY: top *= stack[--depth]; break;
-        case DIVIDE: top = stack[--depth] / top; break;
-        case REMAINDER: top = stack[--depth] % top; break;
+        case NEGATE:
+            top = -top;
+            break;
+        case EQUAL:
+            top = stack[--depth] == top;
+            break;
+        case LESS:
+            top = stack[--depth] < top;
+            break;
+        case OR:
+            top |= stack[--depth];
+            break;
+        case XOR:
+            top ^= stack[--depth];
+            break;
+        case AND:
+            top &= stack[--depth];
+            break;
+        case ADD:
+            top += stack[--depth];
+            break;
+        case SUBTRACT:
+            top = stack[--depth] - top;
+            break;
+        case MULTIPLY:
+            top *= stack[--depth];
+            break;
+        case DIVIDE:
+            top = stack[--depth] / top;
+            break;
+        case REMAINDER:
+            top = stack[--depth] % top;
+            break;
         case PRINT:
             result = top;
             print_checksum(name, mix_wide(mix(trace, deepest + branches), result));
             top = stack[--depth];
             break;
-        default: return result;
+        default:
+            return result;
         }
     }
     return -1;

@@ -4,22 +4,22 @@
 enum { ORDER = 30, TILE = 6, CELLS = ORDER * ORDER };
 
 /* Each tile of the product stays in registers for as long as they last. */
-#define DEFINE_TILED_PRODUCT(name, type, tile)                                                     \
-    void name(type *product, const type *left, const type *right, int order)                       \
-    {                                                                                              \
-        for (int row = 0; row < order; row += tile)                                                \
-            for (int column = 0; column < order; column += tile) {                                 \
-                type sums[tile * tile] = {0};                                                      \
-                for (int k = 0; k < order; k++) {                                                  \
-                    UNROLLED                                                                       \
-                    for (int i = 0; i < tile * tile; i++)                                          \
-                        sums[i] += left[(row + i / tile) * order + k] *                            \
-                                   right[k * order + column + i % tile];                           \
-                }                                                                                  \
-                UNROLLED                                                                           \
-                for (int i = 0; i < tile * tile; i++)                                              \
-                    product[(row + i / tile) * order + column + i % tile] = sums[i];               \
-            }                                                                                      \
+#define DEFINE_TILED_PRODUCT(name, type, tile)                                       \
+    void name(type *product, const type *left, const type *right, int order)         \
+    {                                                                                \
+        for (int row = 0; row < order; row += tile)                                  \
+            for (int column = 0; column < order; column += tile) {                   \
+                type sums[tile * tile] = {0};                                        \
+                for (int k = 0; k < order; k++) {                                    \
+                    UNROLLED                                                         \
+                    for (int i = 0; i < tile * tile; i++)                            \
+                        sums[i] += left[(row + i / tile) * order + k] *              \
+                                   right[k * order + column + i % tile];             \
+                }                                                                    \
+                UNROLLED                                                             \
+                for (int i = 0; i < tile * tile; i++)                                \
+                    product[(row + i / tile) * order + column + i % tile] = sums[i]; \
+            }                                                                        \
     }
 
 DEFINE_TILED_PRODUCT(multiply_reals, double, TILE)

@@ -85,13 +85,20 @@ value *parse_value(parser *state)
     char first = peek(state);
     *result = (value){.text = state->next};
     switch (first) {
-    case '[': return parse_children(state, result, ARRAY, ']') ? result : NULL;
-    case '{': return parse_children(state, result, OBJECT, '}') ? result : NULL;
-    case '"': return parse_string(state, result) ? result : NULL;
-    case 't': return parse_word(state, result, "true") ? result : NULL;
-    case 'f': return parse_word(state, result, "false") ? result : NULL;
-    case 'n': return parse_word(state, result, "null") ? result : NULL;
-    default: return parse_number(state, result) ? result : NULL;
+    case '[':
+        return parse_children(state, result, ARRAY, ']') ? result : NULL;
+    case '{':
+        return parse_children(state, result, OBJECT, '}') ? result : NULL;
+    case '"':
+        return parse_string(state, result) ? result : NULL;
+    case 't':
+        return parse_word(state, result, "true") ? result : NULL;
+    case 'f':
+        return parse_word(state, result, "false") ? result : NULL;
+    case 'n':
+        return parse_word(state, result, "null") ? result : NULL;
+    default:
+        return parse_number(state, result) ? result : NULL;
     }
 }
 

@@ -10,16 +10,16 @@ typedef uint16_t half_vector __attribute__((vector_size(16)));
 typedef uint32_t wide_vector __attribute__((vector_size(4 * LANES)));
 
 /* One definition serves scalars and vectors, which run a stream in each lane. */
-#define DEFINE_SCRAMBLE(name, type)                                                                \
-    void name(type *restrict state, int rounds)                                                    \
-    {                                                                                              \
-        while (rounds--) {                                                                         \
-            UNROLLED                                                                               \
-            for (int i = 0; i < STATE; i++) {                                                      \
-                type sum = state[(i + 15) % STATE] + state[(i + 9) % STATE];                       \
-                state[i] ^= sum << (i + 3) | sum >> (29 - i);                                      \
-            }                                                                                      \
-        }                                                                                          \
+#define DEFINE_SCRAMBLE(name, type)                                          \
+    void name(type *restrict state, int rounds)                              \
+    {                                                                        \
+        while (rounds--) {                                                   \
+            UNROLLED                                                         \
+            for (int i = 0; i < STATE; i++) {                                \
+                type sum = state[(i + 15) % STATE] + state[(i + 9) % STATE]; \
+                state[i] ^= sum << (i + 3) | sum >> (29 - i);                \
+            }                                                                \
+        }                                                                    \
     }
 
 DEFINE_SCRAMBLE(scramble_one, uint32_t)

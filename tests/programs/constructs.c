@@ -26,9 +26,9 @@ static jmp_buf landing;
 
 /* Written out by macro, because the compiler does not unroll a loop next to a computed goto. */
 #define FOUR_FROM(action, i) (action(i), action(i + 1), action(i + 2), action(i + 3))
-#define TWELVE_FROM(action, i)                                                                     \
+#define TWELVE_FROM(action, i) \
     (FOUR_FROM(action, i), FOUR_FROM(action, i + 4), FOUR_FROM(action, i + 8))
-#define EACH_VALUE(action)                                                                         \
+#define EACH_VALUE(action) \
     (TWELVE_FROM(action, 0), TWELVE_FROM(action, 12), TWELVE_FROM(action, 24))
 
 INLINE void fill(pool *live, uint32_t seed)
@@ -40,8 +40,8 @@ INLINE void fill(pool *live, uint32_t seed)
 /* Changes a third of the values, so that paths which join disagree about some but not all. */
 INLINE void stir(pool *live, int kind)
 {
-#define STIR(i)                                                                                    \
-    (live->values[i] +=                                                                            \
+#define STIR(i)         \
+    (live->values[i] += \
      (i) % 3 == kind % 3 ? rotate_left(live->values[(i + 1) % LIVE], kind + 1) : 0)
     EACH_VALUE(STIR);
 }
@@ -78,15 +78,30 @@ static NOINLINE uint32_t use_jump_table(uint32_t seed)
     fill(&live, seed);
     for (int step = 0; step < STEPS; step++) {
         switch (random_below(&seed, 9)) {
-        case 0: stir(&live, 0); __attribute__((fallthrough));
-        case 1: stir(&live, 1); __attribute__((fallthrough));
-        case 2: stir(&live, 2); break;
-        case 3: continue;
-        case 4: stir(&live, 4); continue;
-        case 5: break;
-        case 6: stir(&live, 6); __attribute__((fallthrough));
-        case 7: stir(&live, 7); break;
-        default: stir(&live, 8);
+        case 0:
+            stir(&live, 0);
+            __attribute__((fallthrough));
+        case 1:
+            stir(&live, 1);
+            __attribute__((fallthrough));
+        case 2:
+            stir(&live, 2);
+            break;
+        case 3:
+            continue;
+        case 4:
+            stir(&live, 4);
+            continue;
+        case 5:
+            break;
+        case 6:
+            stir(&live, 6);
+            __attribute__((fallthrough));
+        case 7:
+            stir(&live, 7);
+            break;
+        default:
+            stir(&live, 8);
         }
         stir(&live, 9);
     }
@@ -197,22 +212,22 @@ static NOINLINE void paint(uint8_t *bytes, int count, int color, uintptr_t align
 }
 
 /* An alignment above the stack's needs a base pointer besides the frame pointer. */
-#define DEFINE_FRAME_TEST(name, fixed_size, alignment, varying_size)                               \
-    static NOINLINE uint32_t name(uint32_t seed)                                                   \
-    {                                                                                              \
-        _Alignas(alignment) uint8_t fixed[fixed_size];                                             \
-        pool live;                                                                                 \
-        fill(&live, seed);                                                                         \
-        paint(fixed, sizeof fixed, 0xa5, alignment);                                               \
-        for (int step = 0; step < STEPS; step++) {                                                 \
-            uint8_t varying[varying_size];                                                         \
-            paint(varying, sizeof varying, step, 1);                                               \
-            stir(&live, 0);                                                                        \
-            CHECK(varying[0] == step && varying[sizeof varying - 1] == step);                      \
-        }                                                                                          \
-        for (size_t i = 0; i < sizeof fixed; i++)                                                  \
-            CHECK(fixed[i] == 0xa5);                                                               \
-        return fold(&live);                                                                        \
+#define DEFINE_FRAME_TEST(name, fixed_size, alignment, varying_size)          \
+    static NOINLINE uint32_t name(uint32_t seed)                              \
+    {                                                                         \
+        _Alignas(alignment) uint8_t fixed[fixed_size];                        \
+        pool live;                                                            \
+        fill(&live, seed);                                                    \
+        paint(fixed, sizeof fixed, 0xa5, alignment);                          \
+        for (int step = 0; step < STEPS; step++) {                            \
+            uint8_t varying[varying_size];                                    \
+            paint(varying, sizeof varying, step, 1);                          \
+            stir(&live, 0);                                                   \
+            CHECK(varying[0] == step && varying[sizeof varying - 1] == step); \
+        }                                                                     \
+        for (size_t i = 0; i < sizeof fixed; i++)                             \
+            CHECK(fixed[i] == 0xa5);                                          \
+        return fold(&live);                                                   \
     }
 
 DEFINE_FRAME_TEST(use_variable_array, 16, 1, 1 + 3 * step)
@@ -220,24 +235,24 @@ DEFINE_FRAME_TEST(use_aligned_variable_array, 256, 128, 1 + 3 * step)
 DEFINE_FRAME_TEST(use_large_frame, 70 * 1024, 1, 40)
 
 /* A spill between a linked load and its conditional store can make the store fail for ever. */
-#define DEFINE_ATOMIC_TEST(name, type)                                                             \
-    static NOINLINE uint32_t name(uint32_t seed)                                                   \
-    {                                                                                              \
-        static _Atomic type cell;                                                                  \
-        type model = cell;                                                                         \
-        pool live;                                                                                 \
-        fill(&live, seed);                                                                         \
-        for (int step = 0; step < STEPS; step++) {                                                 \
-            type fresh = (type)(live.values[0] * 0x9e3779b97f4a7c15), expected = model ^ 1;        \
-            CHECK(!atomic_compare_exchange_strong(&cell, &expected, fresh) && expected == model);  \
-            while (!atomic_compare_exchange_weak(&cell, &expected, fresh)) {                       \
-            }                                                                                      \
-            stir(&live, 0);                                                                        \
-            CHECK(atomic_fetch_add(&cell, model) == fresh);                                        \
-            CHECK(atomic_exchange(&cell, fresh) == fresh + model);                                 \
-            model = atomic_fetch_xor(&cell, step) ^ step;                                          \
-        }                                                                                          \
-        return fold(&live);                                                                        \
+#define DEFINE_ATOMIC_TEST(name, type)                                                            \
+    static NOINLINE uint32_t name(uint32_t seed)                                                  \
+    {                                                                                             \
+        static _Atomic type cell;                                                                 \
+        type model = cell;                                                                        \
+        pool live;                                                                                \
+        fill(&live, seed);                                                                        \
+        for (int step = 0; step < STEPS; step++) {                                                \
+            type fresh = (type)(live.values[0] * 0x9e3779b97f4a7c15), expected = model ^ 1;       \
+            CHECK(!atomic_compare_exchange_strong(&cell, &expected, fresh) && expected == model); \
+            while (!atomic_compare_exchange_weak(&cell, &expected, fresh)) {                      \
+            }                                                                                     \
+            stir(&live, 0);                                                                       \
+            CHECK(atomic_fetch_add(&cell, model) == fresh);                                       \
+            CHECK(atomic_exchange(&cell, fresh) == fresh + model);                                \
+            model = atomic_fetch_xor(&cell, step) ^ step;                                         \
+        }                                                                                         \
+        return fold(&live);                                                                       \
     }
 
 DEFINE_ATOMIC_TEST(use_atomics, uint32_t)
@@ -248,26 +263,26 @@ DEFINE_ATOMIC_TEST(use_wide_atomics, uint64_t)
 #endif
 
 /* Runs the pool in the last lane of vectors that stay live across a call. */
-#define DEFINE_VECTOR_TEST(name, type)                                                             \
-    static NOINLINE uint32_t name(uint32_t seed)                                                   \
-    {                                                                                              \
-        static pool live;                                                                          \
-        static type rows[LIVE];                                                                    \
-        type vectors[LIVE];                                                                        \
-        fill(&live, seed);                                                                         \
-        for (int i = 0; i < LIVE; i++)                                                             \
-            memcpy((char *)&rows[i + 1] - 4, &live.values[i], 4);                                  \
-        memcpy(vectors, rows, sizeof rows);                                                        \
-        for (int step = 0; step < STEPS; step++) {                                                 \
-            UNROLLED                                                                               \
-            for (int i = 0; i < LIVE; i += 3)                                                      \
-                vectors[i] += vectors[(i + 1) % LIVE] << 1 | vectors[(i + 1) % LIVE] >> 31;        \
-            stir_and_jump(&live, 0);                                                               \
-        }                                                                                          \
-        memcpy(rows, vectors, sizeof rows);                                                        \
-        for (int i = 0; i < LIVE; i++)                                                             \
-            memcpy(&live.values[i], (char *)&rows[i + 1] - 4, 4);                                  \
-        return fold(&live);                                                                        \
+#define DEFINE_VECTOR_TEST(name, type)                                                      \
+    static NOINLINE uint32_t name(uint32_t seed)                                            \
+    {                                                                                       \
+        static pool live;                                                                   \
+        static type rows[LIVE];                                                             \
+        type vectors[LIVE];                                                                 \
+        fill(&live, seed);                                                                  \
+        for (int i = 0; i < LIVE; i++)                                                      \
+            memcpy((char *)&rows[i + 1] - 4, &live.values[i], 4);                           \
+        memcpy(vectors, rows, sizeof rows);                                                 \
+        for (int step = 0; step < STEPS; step++) {                                          \
+            UNROLLED                                                                        \
+            for (int i = 0; i < LIVE; i += 3)                                               \
+                vectors[i] += vectors[(i + 1) % LIVE] << 1 | vectors[(i + 1) % LIVE] >> 31; \
+            stir_and_jump(&live, 0);                                                        \
+        }                                                                                   \
+        memcpy(rows, vectors, sizeof rows);                                                 \
+        for (int i = 0; i < LIVE; i++)                                                      \
+            memcpy(&live.values[i], (char *)&rows[i + 1] - 4, 4);                           \
+        return fold(&live);                                                                 \
     }
 
 DEFINE_VECTOR_TEST(use_vectors, word_vector)

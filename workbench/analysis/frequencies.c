@@ -11,6 +11,8 @@
 #define MOST_RETURNING 0.99 /* even an endless loop gets a finite frequency */
 #define HIGHEST 1e30        /* and so does a very deep nest */
 
+enum { DEEPEST = 30 };
+
 typedef struct estimator {
     sw_function *function;
     const sw_loops *loops;
@@ -77,14 +79,27 @@ static void measure_loop(const estimator *e, uint32_t loop, uint32_t last)
     e->returning[header] = SW_MIN(returning, MOST_RETURNING);
 }
 
+/* Counts the blocks of very deep loops to a loop around them, which bounds the work. */
+static const sw_loops *find_shallow_loops(sw_arena *arena, const sw_function *function)
+{
+    sw_loops *loops = sw_copy(arena, sw_find_loops(arena, function), 1, sizeof *loops);
+    uint32_t *around = SW_NEW(arena, uint32_t, loops->all.count),
+             *loop_of = sw_alloc_none(arena, function->blocks.count);
+    for (uint32_t loop = 0; loop < loops->all.count; loop++)
+        around[loop] =
+            loops->all.items[loop].depth > DEEPEST ? around[loops->all.items[loop].parent] : loop;
+    for (uint32_t b = 0; b < function->blocks.count; b++)
+        if (loops->loop_of[b] != SW_NONE)
+            loop_of[b] = around[loops->loop_of[b]];
+    loops->loop_of = loop_of;
+    return loops;
+}
+
 void sw_estimate_frequencies(sw_arena *arena, sw_function *function, const bool *given)
 {
-    enum {
-        DEEPEST = 30
-    }; /* loops inside that many others are not measured, which bounds the work */
     uint32_t count = function->blocks.count;
     estimator e = {function,
-                   sw_find_loops(arena, function),
+                   find_shallow_loops(arena, function),
                    sw_reverse_postorder(arena, function),
                    SW_NEW(arena, uint32_t, count),
                    SW_NEW(arena, double, function->edges.count),

@@ -5,43 +5,43 @@
 #include "runtime.h"
 
 /* Long division, a step for each bit of the quotient. Division by zero gives zero. */
-#define DEFINE_DIVISION(mode, unsigned_type, signed_type, leading_zeros)                           \
-    static inline unsigned_type divide_##mode(unsigned_type *rest, unsigned_type divisor)          \
-    {                                                                                              \
-        unsigned_type quotient = 0;                                                                \
-        if (!divisor || divisor > *rest)                                                           \
-            return 0;                                                                              \
-        for (int shift = leading_zeros(divisor) - leading_zeros(*rest); shift >= 0; shift--) {     \
-            bool fits = *rest >= divisor << shift;                                                 \
-            *rest -= fits ? divisor << shift : 0;                                                  \
-            quotient = 2 * quotient + fits;                                                        \
-        }                                                                                          \
-        return quotient;                                                                           \
-    }                                                                                              \
-    static inline unsigned_type negate_##mode(unsigned_type value, bool condition)                 \
-    {                                                                                              \
-        return condition ? -value : value;                                                         \
-    }                                                                                              \
-    WEAK unsigned_type __hexagon_udiv##mode##3(unsigned_type dividend, unsigned_type divisor)      \
-    {                                                                                              \
-        return divide_##mode(&dividend, divisor);                                                  \
-    }                                                                                              \
-    WEAK unsigned_type __hexagon_umod##mode##3(unsigned_type dividend, unsigned_type divisor)      \
-    {                                                                                              \
-        divide_##mode(&dividend, divisor);                                                         \
-        return dividend;                                                                           \
-    }                                                                                              \
-    WEAK signed_type __hexagon_div##mode##3(signed_type dividend, signed_type divisor)             \
-    {                                                                                              \
-        unsigned_type rest = negate_##mode(dividend, dividend < 0);                                \
-        unsigned_type quotient = divide_##mode(&rest, negate_##mode(divisor, divisor < 0));        \
-        return negate_##mode(quotient, (dividend < 0) != (divisor < 0));                           \
-    }                                                                                              \
-    WEAK signed_type __hexagon_mod##mode##3(signed_type dividend, signed_type divisor)             \
-    {                                                                                              \
-        unsigned_type rest = negate_##mode(dividend, dividend < 0);                                \
-        divide_##mode(&rest, negate_##mode(divisor, divisor < 0));                                 \
-        return negate_##mode(rest, dividend < 0);                                                  \
+#define DEFINE_DIVISION(mode, unsigned_type, signed_type, leading_zeros)                       \
+    static inline unsigned_type divide_##mode(unsigned_type *rest, unsigned_type divisor)      \
+    {                                                                                          \
+        unsigned_type quotient = 0;                                                            \
+        if (!divisor || divisor > *rest)                                                       \
+            return 0;                                                                          \
+        for (int shift = leading_zeros(divisor) - leading_zeros(*rest); shift >= 0; shift--) { \
+            bool fits = *rest >= divisor << shift;                                             \
+            *rest -= fits ? divisor << shift : 0;                                              \
+            quotient = 2 * quotient + fits;                                                    \
+        }                                                                                      \
+        return quotient;                                                                       \
+    }                                                                                          \
+    static inline unsigned_type negate_##mode(unsigned_type value, bool condition)             \
+    {                                                                                          \
+        return condition ? -value : value;                                                     \
+    }                                                                                          \
+    WEAK unsigned_type __hexagon_udiv##mode##3(unsigned_type dividend, unsigned_type divisor)  \
+    {                                                                                          \
+        return divide_##mode(&dividend, divisor);                                              \
+    }                                                                                          \
+    WEAK unsigned_type __hexagon_umod##mode##3(unsigned_type dividend, unsigned_type divisor)  \
+    {                                                                                          \
+        divide_##mode(&dividend, divisor);                                                     \
+        return dividend;                                                                       \
+    }                                                                                          \
+    WEAK signed_type __hexagon_div##mode##3(signed_type dividend, signed_type divisor)         \
+    {                                                                                          \
+        unsigned_type rest = negate_##mode(dividend, dividend < 0);                            \
+        unsigned_type quotient = divide_##mode(&rest, negate_##mode(divisor, divisor < 0));    \
+        return negate_##mode(quotient, (dividend < 0) != (divisor < 0));                       \
+    }                                                                                          \
+    WEAK signed_type __hexagon_mod##mode##3(signed_type dividend, signed_type divisor)         \
+    {                                                                                          \
+        unsigned_type rest = negate_##mode(dividend, dividend < 0);                            \
+        divide_##mode(&rest, negate_##mode(divisor, divisor < 0));                             \
+        return negate_##mode(rest, dividend < 0);                                              \
     }
 
 DEFINE_DIVISION(si, uint32_t, int32_t, __builtin_clz)

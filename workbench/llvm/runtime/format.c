@@ -297,11 +297,11 @@ WEAK int vprintf(const char *format, va_list arguments)
     return vfprintf(stdout, format, arguments);
 }
 
-#define RETURN_WITH_ARGUMENTS(call)                                                                \
-    va_list arguments;                                                                             \
-    va_start(arguments, format);                                                                   \
-    int length = call;                                                                             \
-    va_end(arguments);                                                                             \
+#define RETURN_WITH_ARGUMENTS(call) \
+    va_list arguments;              \
+    va_start(arguments, format);    \
+    int length = call;              \
+    va_end(arguments);              \
     return length
 
 WEAK int printf(const char *format, ...)

@@ -14,7 +14,7 @@
 
 /* Every public symbol is weak, so that a program's own definition wins. */
 #define WEAK __attribute__((weak))
-#define ALIAS(name, original)                                                                      \
+#define ALIAS(name, original) \
     extern __typeof__(original) name __attribute__((weak, alias(#original)))
 
 enum { CALL_READ = 63, CALL_WRITE = 64, CALL_EXIT = 94, CALL_BREAK = 214 };

@@ -183,11 +183,11 @@ static uint64_t parse_integer(const char *text, char **end, int base, uint64_t l
     return limit;
 }
 
-#define DEFINE_PARSER(name, type, limit, is_signed)                                                \
-    WEAK type name(const char *text, char **end, int base)                                         \
-    {                                                                                              \
-        return (type)parse_integer(text, end, base, limit, is_signed);                             \
-    }                                                                                              \
+#define DEFINE_PARSER(name, type, limit, is_signed)                    \
+    WEAK type name(const char *text, char **end, int base)             \
+    {                                                                  \
+        return (type)parse_integer(text, end, base, limit, is_signed); \
+    }                                                                  \
     ALIAS(__isoc23_##name, name)
 
 DEFINE_PARSER(strtol, long, INT32_MAX, true);
