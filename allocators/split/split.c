@@ -1,6 +1,7 @@
 /* split: decides where values are in registers before it decides in which.
  *
- *   residence   evict      drop values where the pressure is too high, hottest points first
+ *   residence   sink       recompute constants at their uses where that is cheaper
+ *               evict      drop values where the pressure is too high, hottest points first
  *               refill     take them back wherever room is left
  *               saving     do without the callee-saved registers that do not earn their save
  *   assignment  assign     one register for each connected web; split those that find none

@@ -8,8 +8,6 @@
  */
 #include "split_webs.h"
 
-#include <math.h>
-
 enum {
     DEPTH = 2,              /* of an ejection chain */
     SHORT_WEB = 128,        /* points */
@@ -165,7 +163,7 @@ static const char *place_with_force(split_board *board, uint32_t web, uint8_t la
     sw_split_rewind(board, mark);
     if (may_eject && sw_split_displace(board, web, mark.cost + SW_MIN(price, routed) - nothing))
         return "no register was free, and moving or splitting other values was cheapest";
-    if (price <= routed) {
+    if (label != SPLIT_NO_CHOICE && price <= routed) {
         sw_split_place(board, web, label);
         return "one more callee-saved register is cheaper than splitting";
     }

@@ -11,7 +11,6 @@
  * pressure is first thinned by next use alone.
  */
 #include <math.h>
-#include <stdlib.h>
 
 #include "split_residence.h"
 
@@ -86,9 +85,11 @@ static void free_room(split_residence *residence, uint32_t first_change)
             steps[gap->from] += split_weight(residence, pool, gap);
             steps[gap->to] -= split_weight(residence, pool, gap);
         }
-        for (sw_point p = 0; p < point_count; p++)
-            if ((freed += steps[p]) > 0)
+        for (sw_point p = 0; p < point_count; p++) {
+            freed += steps[p];
+            if (freed > 0)
                 sw_split_add_room(pool, p, p + 1, freed);
+        }
     }
     for (uint32_t r = 0; r < residence->regions.count; r++)
         sw_split_reprice(residence, &residence->regions.items[r]);

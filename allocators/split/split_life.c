@@ -24,13 +24,20 @@ void sw_split_add_ranges(const split_file *file, sw_value value, uint8_t label, 
     }
 }
 
+static bool continues(const split_span *last, split_span span)
+{
+    return last->to == span.from && last->part == span.part && last->label == span.label &&
+           !span.fresh;
+}
+
 void sw_split_add_span(sw_arena *arena, split_spans *spans, uint32_t first, split_span span)
 {
-    split_span *last = spans->count > first ? &spans->items[spans->count - 1] : NULL;
-    if (last && last->to == span.from && last->part == span.part && last->label == span.label &&
-        !span.fresh)
-        last->to = span.to;
-    else if (span.from < span.to)
+
+    if (span.from == span.to)
+        return;
+    if (spans->count > first && continues(&spans->items[spans->count - 1], span))
+        spans->items[spans->count - 1].to = span.to;
+    else
         SW_PUSH(arena, *spans, span);
 }
 

@@ -1,8 +1,6 @@
 /* Turns residence into webs: the connected parts of each value's life that stay in a register. */
 #include "split_webs.h"
 
-#include <math.h>
-
 static bool is_kept(const split_residence *residence, uint32_t cell)
 {
     uint32_t gap = residence->gap_of.items[cell];
