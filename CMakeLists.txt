@@ -56,7 +56,6 @@ target_link_libraries(spillway PRIVATE libspillway all_layers)
 # Through this link the program finds the corpora before it is installed.
 file(CREATE_LINK ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/source SYMBOLIC)
 
-# Each of these belongs to one part of the project.
 include(cmake/pages.cmake OPTIONAL)
 include(cmake/llvm.cmake OPTIONAL)
 include(cmake/install.cmake OPTIONAL)

@@ -27,3 +27,8 @@ foreach(script ${cli_tests})
   cmake_path(GET script STEM name)
   add_project_test(cli/${name} bash ${script})
 endforeach()
+
+# scripts/fuzz links these with libFuzzer; here they are only kept compiling.
+file(GLOB fuzzers CONFIGURE_DEPENDS fuzz/*.c)
+add_library(fuzz_entries OBJECT ${fuzzers})
+target_link_libraries(fuzz_entries PRIVATE all_layers)

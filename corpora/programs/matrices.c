@@ -131,6 +131,7 @@ int main(void)
     substitute(target, square, pivots, ORDER);
     for (int i = 0; i < ORDER; i++) {
         CHECK(is_near(solution[i], expected[i], 1e-6) && is_near(target[i], expected[i], 1e-6));
+        /* NOLINTNEXTLINE(bugprone-incorrect-roundings): any repeatable rounding will do */
         checksum = mix(checksum, (int)(solution[i] + 0.5));
     }
     print_checksum("solution", checksum);

@@ -146,8 +146,10 @@ void test_cascade(const int32_t *samples, uint32_t seed)
     float signal[POINTS];
     for (int i = 0; i < SECTIONS; i++)
         for (int j = 0; j < 2; j++) {
-            sections[i].forward[j] = inverses[i].backward[j] = random_below(&seed, 40) / 128.0f;
-            sections[i].backward[j] = inverses[i].forward[j] = random_below(&seed, 40) / 128.0f;
+            sections[i].forward[j] = inverses[i].backward[j] =
+                (float)random_below(&seed, 40) / 128.0f;
+            sections[i].backward[j] = inverses[i].forward[j] =
+                (float)random_below(&seed, 40) / 128.0f;
         }
     for (int i = 0; i < POINTS; i++)
         signal[i] = (float)samples[i];

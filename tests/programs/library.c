@@ -53,7 +53,9 @@ static void print_sorted(void)
 {
     int *numbers = NULL;
     for (int i = 0; i < 40; i++) {
-        CHECK((numbers = realloc(numbers, (i + 1) * sizeof *numbers)));
+        void *larger = realloc(numbers, (i + 1) * sizeof *numbers);
+        CHECK(larger);
+        numbers = larger;
         numbers[i] = rand() % 100;
     }
     qsort(numbers, 40, sizeof *numbers, compare_tens);

@@ -27,7 +27,8 @@ static void add_fallthroughs(sw_function *function)
     function->instructions.count = count;
     sw_instruction *code = function->instructions.items;
     uint32_t next_operand = function->operands.count, next_literal = function->literals.count;
-    for (uint32_t b = function->blocks.count; b-- > 0 && shift[b + 1] > 0;) {
+    for (uint32_t end = function->blocks.count; shift[end] > 0; end--) {
+        uint32_t b = end - 1;
         sw_block *block = &function->blocks.items[b];
         if (shift[b + 1] > shift[b])
             code[block->end + shift[b]] = (sw_instruction){.form = SW_FORM_FALLTHROUGH,

@@ -65,9 +65,16 @@ static sw_lanes lanes_arriving(const sw_rewriter *r, sw_value value, const sw_bl
     const sw_interval *interval = &r->liveness->intervals[value];
     sw_point top = sw_read_point(block->first);
     const sw_range *range = interval->ranges + sw_range_after(interval, top);
-    return range < interval->ranges + interval->range_count && range->from + range->fresh <= top
-               ? range->lanes
-               : 0;
+    if (range == interval->ranges + interval->range_count || range->from + range->fresh > top)
+        return 0;
+    if (!sw_is_divisible(r->function, value))
+        return range->lanes;
+    /* A half that the first instruction writes early needs room there, but no contents. */
+    uint32_t u = sw_use_after(interval, block->first);
+    const sw_use *use = &interval->uses[u];
+    bool early = u < interval->use_count && use->instruction == block->first && use->early;
+    sw_lanes lanes = early ? range->lanes & ~(use->written & ~use->read) : range->lanes;
+    return lanes ? lanes : range->lanes;
 }
 
 static void deliver(sw_rewriter *r, uint32_t e, const sw_stay *from, const sw_stay *to,
@@ -101,7 +108,7 @@ static const sw_stay *agreed_stay(sw_rewriter *r, sw_value value, uint32_t b, co
             return NULL;
         agreed = stay;
     }
-    if (!agreed || all_rigid || (wanted && wanted->reg == agreed->reg && wanted->lanes == live))
+    if (!agreed || all_rigid || (wanted && wanted->reg == agreed->reg && !(live & ~wanted->lanes)))
         return agreed;
     sw_units *claimed = sw_arriving_units(r, b),
              units = sw_lane_units(r->function->target, agreed->reg, live);
@@ -118,7 +125,7 @@ static const sw_stay *choose_arrival(sw_rewriter *r, sw_value value, uint32_t b,
     bool in_register = false;
     if (!sw_is_join(r->function, b))
         return wanted;
-    if (wanted && wanted->lanes != live)
+    if (wanted && (live & ~wanted->lanes))
         return NULL; /* only a half is wanted, so the other must be in memory anyway */
     for (uint32_t k = 0; k < block->in_count; k++) {
         const sw_edge *edge = sw_edge_in(r->function, block, k);
@@ -142,8 +149,8 @@ static void enter(sw_rewriter *r, sw_value value, uint32_t b, const sw_stay *wan
                 stay_leaving(r, value, sw_edge_in(r->function, block, k)), arrival, live);
     sw_transfer onward = {sw_place_before(block->first, SW_ARRIVING), value,
                           arrival ? arrival->reg : SW_NONE, wanted ? wanted->reg : SW_NONE,
-                          wanted ? wanted->lanes : live};
-    if (onward.from != onward.to)
+                          wanted ? wanted->lanes & live : live};
+    if (onward.from != onward.to && onward.lanes)
         SW_PUSH(r->arena, r->transfers, onward);
 }
 
