@@ -26,7 +26,7 @@ static const sw_option options[] = {
     {"eject", "on", "on|off", "move other values aside to free a register"},
     {"route", "on", "on|off", "split a value among registers; off: spill what finds no register"},
     {"polish", "on", "on|off", "go back over the copies that remain"},
-    {"run", "0.5", NULL, "the charge for an executed instruction, on top of its cost"},
+    {"run", "1", NULL, "the charge for an executed instruction, on top of its cost"},
     {"size", "0.25", NULL, "the charge for four bytes of code"},
     {NULL, NULL, NULL, NULL},
 };
