@@ -15,8 +15,8 @@ done
 for corpus in "$@"; do
     "$SPILLWAY" compare "$corpus" -a "$allocators" -j 1 -o "$scratch/results" >/dev/null
     printf '\n%s\n\n' "$(basename "$corpus")"
-    echo '| Phase off | Cost where greedy spills | Cost over all | With saves free | Bytes | Speed |'
-    echo '|---|---|---|---|---|---|'
+    echo '| Phase off | Cost where greedy spills | Cost over all | With saves free | Bytes |'
+    echo '|---|---|---|---|---|'
     jq -rs '
         def ratio(cost): map(((.ours | cost) + 1) / ((.greedy | cost) + 1) | log)
                          | if length > 0 then add / length | exp else null end;
@@ -28,6 +28,6 @@ for corpus in "$@"; do
         | group_by(.ours.options)[]
         | [(.[0].ours.options | if . == "" then "none" else rtrimstr("=off") end),
            ((map(select(.greedy.spills > 0)) | ratio(.cost)), ratio(.cost),
-            ratio(.cost - 5 * .saved), total(.bytes), 1 / total(.seconds) | text)]
+            ratio(.cost - 5 * .saved), total(.bytes) | text)]
         | "| " + join(" | ") + " |"' "$scratch/results"
 done
