@@ -12,7 +12,7 @@ try_tree() (
         share/spillway/schemas/corpus.schema.json share/doc/spillway/README.md; do
         [[ -e $prefix/$file || -e $prefix/$file.gz ]] || fail "$file is not installed"
     done
-    ldd "$prefix/bin/spillway" | grep -qF "$prefix/" || fail "it uses another libspillway"
+    [[ $(ldd "$prefix/bin/spillway") == *"$prefix/"* ]] || fail "it uses another libspillway"
     expect_status 0 "$prefix/bin/spillway" list corpora
     expect_output "$prefix/share/spillway/corpora"
 

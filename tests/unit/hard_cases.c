@@ -424,10 +424,23 @@ TEST(a_reduced_register_file_binds_the_rewriter_too)
     }
 }
 
+TEST(a_narrow_copy_reloaded_beside_its_wide_source)
+{
+    solved(arena, "%wide = op; %narrow:short = copy %wide; op %a %b %c %d; op %narrow; op %wide");
+}
+
+TEST(a_half_written_early_at_the_top_of_an_exclusive_block)
+{
+    solved(arena, "entry: %p:pair.lo? = op; wipe; ldex; branch -> store out;"
+                  "store: e:%p.hi = stex; op %p; goto -> out; out: return");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         ARENA_TEST(a_cycle_among_spilled_values_with_no_register_free),
+        ARENA_TEST(a_narrow_copy_reloaded_beside_its_wide_source),
+        ARENA_TEST(a_half_written_early_at_the_top_of_an_exclusive_block),
         ARENA_TEST(results_shifted_by_one_into_arguments),
         ARENA_TEST(singles_and_doubles_in_one_shuffle),
         ARENA_TEST(a_pair_of_which_only_half_is_reloaded_and_changed),

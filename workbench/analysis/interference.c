@@ -129,15 +129,17 @@ static uint32_t pair_halves(uint32_t mine, uint32_t others)
     return (mine & LOW_HALF ? others : 0) | (mine & HIGH_HALF ? others << 2 : 0);
 }
 
-/* Chaitin's exception: the pairs of halves that hold the same thing after a copy. */
+/* Chaitin's exception: the pairs of halves that hold the same thing after a copy. It is not for
+ * ends of unequal width, since reloading the narrow one would cut the wide one short. */
 static uint32_t equal_halves(const sw_function *function, const sw_operand *to,
                              const sw_operand *from)
 {
+    const sw_class *cls = sw_class_of(function, to->id), *other = sw_class_of(function, from->id);
+    if (cls->size / cls->lane_count != other->size / other->lane_count)
+        return 0;
     if (__builtin_popcount(to->lanes) == 1 && __builtin_popcount(from->lanes) == 1)
         return pair_halves(half_named(function, to), half_named(function, from));
-    const sw_class *cls = sw_class_of(function, to->id);
-    if (cls != sw_class_of(function, from->id) || to->lanes != cls->lanes ||
-        from->lanes != cls->lanes)
+    if (cls != other || to->lanes != cls->lanes || from->lanes != cls->lanes)
         return 0;
     return is_aligned(cls) ? SW_ALL_HALVES : 0;
 }
