@@ -50,6 +50,13 @@ expect_row "$library:how=nonsense" wrong ""
 expect_row "$library:how=wrong" wrong "%n"
 expect_row "$library:how=refuse" failed "not today"
 
+for accident in 'raise(SIGKILL)' '_exit(0)'; do
+    build -DON_LOAD="$accident" tests/files/misbehaving.c -o "$scratch/early.so"
+    expect_status 1 spillway compare "$two" -j 1 -a "$scratch/early.so,linear" -o "$results"
+    expect_equal "$(jq -r .status "$results" | sort | xargs)" "crashed crashed ok ok"
+    expect_error "while it was being loaded"
+done
+
 build -DVERSION=99 tests/files/misbehaving.c -o "$scratch/future.so"
 expect_status 2 spillway compare "$two" -a "$scratch/future.so"
 expect_error "plug-in version 99"

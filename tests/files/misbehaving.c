@@ -9,6 +9,13 @@
 #define VERSION SW_PLUGIN_VERSION
 #endif
 
+#ifdef ON_LOAD
+__attribute__((constructor)) static void on_load(void)
+{
+    ON_LOAD;
+}
+#endif
+
 static bool allocate(const sw_problem *problem, sw_answer *answer)
 {
     if (strcmp(problem->function->name, "sum") != 0)

@@ -7,6 +7,8 @@
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -15,6 +17,7 @@
 
 #define GREETING_SECONDS 20 /* enough for any runtime to start on a busy machine */
 #define EXIT_SECONDS 1      /* for a program to finish once its input has ended */
+#define SURVIVED 113        /* an exit status that a library is unlikely to choose */
 
 /* Without a slash, the system would search for it elsewhere. */
 static char *as_path(sw_arena *arena, const char *name)
@@ -22,7 +25,7 @@ static char *as_path(sw_arena *arena, const char *name)
     return sw_format(arena, "%s%s", strchr(name, '/') ? "" : "./", name);
 }
 
-bool sw_load_library(sw_arena *arena, const char *path, sw_method *method, sw_error *error)
+static bool open_library(sw_arena *arena, const char *path, sw_method *method, sw_error *error)
 {
     void *library = dlopen(as_path(arena, path), RTLD_NOW | RTLD_LOCAL);
     if (!library) {
@@ -47,6 +50,48 @@ bool sw_load_library(sw_arena *arena, const char *path, sw_method *method, sw_er
         if (!option->initial)
             return sw_fail(error, "%s: its option %s has no initial value", path, option->name);
     method->allocator = allocator;
+    return true;
+}
+
+/* Loading runs a library's own code, so a child tries it first. Returns how the child ended. */
+static int try_library(sw_arena *arena, const char *path, sw_method *method, sw_error *error)
+{
+    int status = W_EXITCODE(SURVIVED, 0);
+    pid_t child = fork();
+    if (child == 0) {
+        int nowhere = open("/dev/null", O_RDWR);
+        for (int stream = STDIN_FILENO; nowhere >= 0 && stream <= STDERR_FILENO; stream++)
+            dup2(nowhere, stream);
+        signal(SIGALRM, SIG_DFL);
+        alarm(GREETING_SECONDS);
+        open_library(arena, path, method, error);
+        _exit(SURVIVED);
+    }
+    while (child > 0 && waitpid(child, &status, 0) < 0 && errno == EINTR)
+        continue;
+    return status;
+}
+
+static bool report_load_crash(void *reason, const sw_problem *problem, sw_answer *answer)
+{
+    (void)problem;
+    return sw_fail(&answer->error, "the library %s while it was being loaded", (char *)reason);
+}
+
+bool sw_load_library(sw_arena *arena, const char *path, sw_method *method, sw_error *error)
+{
+    static const sw_allocator unloadable = {.summary = "crashes while it is loaded"};
+    int status = try_library(arena, path, method, error);
+    if (WIFEXITED(status) && WEXITSTATUS(status) == SURVIVED)
+        return open_library(arena, path, method, error);
+    char *reason =
+        WIFEXITED(status) ? sw_format(arena, "exited with status %d", WEXITSTATUS(status))
+        : WTERMSIG(status) == SIGALRM ? sw_format(arena, "hung for %d seconds", GREETING_SECONDS)
+                                      : sw_format(arena, "was killed by signal %d (%s)",
+                                                  WTERMSIG(status), strsignal(WTERMSIG(status)));
+    method->allocator = &unloadable;
+    method->driver =
+        (sw_driver){.state = reason, .allocate = report_load_crash, .any_options = true};
     return true;
 }
 
@@ -220,6 +265,8 @@ bool sw_load_program(sw_arena *arena, const char *command, sw_method *method, sw
 
 sw_program_report sw_last_report(const sw_method *method)
 {
+    if (method->driver.allocate == report_load_crash)
+        return (sw_program_report){SW_STATUS_CRASHED, 0};
     if (method->driver.allocate != allocate_by_program)
         return (sw_program_report){SW_STATUS_FAILED, 0};
     return ((const program *)method->driver.state)->report;
