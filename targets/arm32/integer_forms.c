@@ -75,13 +75,24 @@ const sw_choice_row sw_arm32_choices[] = {
      "<op> {em:gpr}!, {{{" role ":gpr}" others "}}", .code = op " {1}, [{0}], #4" stepped}, \
     {name "." n "=" name " " name "ia." n "=" name "ia", \
      "<op> {r:gpr}, {{{" role ":gpr}" others "}}", .code = op " {1}, [{0}]" offset}
+#define TO_4(item, op)  item(op, 2) item(op, 3) item(op, 4)
+#define TO_6(item, op)  TO_4(item, op) item(op, 5) item(op, 6)
+#define NEXT_3(role)    NEXT(role) NEXT(role) NEXT(role)
+#define DOWN(k)         "str {" #k "}, [{0}, #-4]!"
 #define LISTS(name, op, role) \
     LIST(name, "1", op, role, "", "", ""), \
     LIST(name, "2", op, role, NEXT(role), STEP(op, 2), OFFSET(op, 2)), \
     LIST(name, "3", op, role, NEXT(role) NEXT(role), STEP(op, 2) STEP(op, 3), \
          OFFSET(op, 2) OFFSET(op, 3)), \
-    LIST(name, "4", op, role, NEXT(role) NEXT(role) NEXT(role), \
-         STEP(op, 2) STEP(op, 3) STEP(op, 4), OFFSET(op, 2) OFFSET(op, 3) OFFSET(op, 4))
+    LIST(name, "4", op, role, NEXT_3(role), TO_4(STEP, op), TO_4(OFFSET, op)), \
+    LIST(name, "5", op, role, NEXT_3(role) NEXT(role), TO_4(STEP, op) STEP(op, 5), \
+         TO_4(OFFSET, op) OFFSET(op, 5)), \
+    LIST(name, "6", op, role, NEXT_3(role) NEXT(role) NEXT(role), TO_6(STEP, op), \
+         TO_6(OFFSET, op)), \
+    LIST(name, "7", op, role, NEXT_3(role) NEXT_3(role), TO_6(STEP, op) STEP(op, 7), \
+         TO_6(OFFSET, op) OFFSET(op, 7)), \
+    LIST(name, "8", op, role, NEXT_3(role) NEXT_3(role) NEXT(role), \
+         TO_6(STEP, op) STEP(op, 7) STEP(op, 8), TO_6(OFFSET, op) OFFSET(op, 7) OFFSET(op, 8))
 
 const sw_form_row sw_arm32_integer_forms[] = {
     /* Moves and constants. The assembler turns a mov into mvn or movw where it must. */
@@ -94,6 +105,10 @@ const sw_form_row sw_arm32_integer_forms[] = {
     {"mov.u32",     "mov {w:gpr}, #" ANY_WORD, NULL, SW_RECOMPUTABLE, MOVW_MOVT},
     {"mov.shift",   "mov<s><if> {w:gpr}, {r:gpr}, {shift} #{0..31}"},
     {"mov.shift.reg", "mov<s><if> {w:gpr}, {r:gpr}, {shift} {r:gpr}"},
+    {"mov.shift.32", "mov<s><if> {w:gpr}, {r:gpr}, {lsr|asr} #32"},
+    {"mov.rrx",     "mov<s><if> {w:gpr}, {r:gpr}, rrx", "r:cpsr"},
+    {"cpy",         "cpy {w:gpr}, {r:gpr}", NULL, SW_MOVE, "mov {0}, {1}"},
+    {"mvn.not",     "mvn<if> {w:gpr}, #{~rot8}", NULL, CONSTANT},
     {"mvn",         "mvn<s><if> {w:gpr}, <op2>"},
     {"movw",        "movw<if> {w:gpr}, #{u16}", NULL, CONSTANT},
     {"movt",        "movt<if> {m:gpr}, #{u16}"},
@@ -105,6 +120,8 @@ const sw_form_row sw_arm32_integer_forms[] = {
     {"ldr.u16",     "ldr {w:gpr}, ={u16}", NULL, CONSTANT, "movw {0}, #{1}"},
     {"ldr.u32",     "ldr {w:gpr}, =" ANY_WORD, NULL, SW_RECOMPUTABLE, MOVW_MOVT},
     {"ldr.symbol",  "ldr {w:gpr}, ={symbol}", NULL, SW_RECOMPUTABLE, MOVW_MOVT},
+    {"ldr.constant.if", "ldr{cond} {m:gpr}, ={imm}", "r:cpsr", 0,
+                    "movw{0} {1}, #:lower16:{2}; movt{0} {1}, #:upper16:{2}"},
     {"adr",         "adr {w:gpr}, {symbol}", NULL, SW_RECOMPUTABLE, MOVW_MOVT},
 
     /* Arithmetic, with three addresses or two. */
@@ -115,6 +132,7 @@ const sw_form_row sw_arm32_integer_forms[] = {
     {"adc.2=adc sbc.2=sbc",         "<op><s><if> {m:gpr}, <op2>", "r:cpsr"},
     {"add.neg=add sub.neg=sub",     "<op><s><if> {w:gpr}, {r:gpr}, #{-rot8}"},
     {"and.not=and bic.not=bic",     "<op><s><if> {w:gpr}, {r:gpr}, #{~rot8}"},
+    {"adc.not=adc sbc.not=sbc",     "<op><s><if> {w:gpr}, {r:gpr}, #{~rot8}", "r:cpsr"},
     {"add.2.neg=add sub.2.neg=sub", "<op><if> {m:gpr}, #{-rot8}"},
     {"and.2.not=and bic.2.not=bic", "<op><if> {m:gpr}, #{~rot8}"},
     {"neg",                         "neg<s><if> {w:gpr}, {r:gpr}"},
@@ -124,33 +142,46 @@ const sw_form_row sw_arm32_integer_forms[] = {
     {"lsl lsr asr ror",             "<op><s><if> {w:gpr}, {r:gpr}, {r:gpr}"},
     {"lsl.imm=lsl ror.imm=ror",     "<op><s><if> {w:gpr}, {r:gpr}, #{0..31}"},
     {"lsr.imm=lsr asr.imm=asr",     "<op><s><if> {w:gpr}, {r:gpr}, #{1..32}"},
+    {"asl",                         "asl<if> {w:gpr}, {r:gpr}, {r:gpr}",
+                                    .code = "lsl<if> {w:gpr}, {r:gpr}, {r:gpr}"},
+    {"asl.imm",                     "asl<if> {w:gpr}, {r:gpr}, #{0..31}",
+                                    .code = "lsl<if> {w:gpr}, {r:gpr}, #{0..31}"},
     {"lsl.2=lsl lsr.2=lsr asr.2=asr ror.2=ror", "<op><s><if> {m:gpr}, {r:gpr}"},
     {"lsl.2.imm=lsl lsr.2.imm=lsr asr.2.imm=asr ror.2.imm=ror", "<op><s><if> {m:gpr}, #{1..31}"},
     {"rrx",                         "rrx<s><if> {w:gpr}, {r:gpr}", "r:cpsr"},
 
     {"mul",                         "mul<s><if> {w:gpr}, {r:gpr}, {r:gpr}"},
     {"mul.2",                       "mul<s><if> {m:gpr}, {r:gpr}"},
+    {"sdiv.2=sdiv udiv.2=udiv",     "<op> {m:gpr}, {r:gpr}", .code = "<op> {0}, {0}, {1}"},
     {"mla",                         "mla<s><if> {w:gpr}, {r:gpr}, {r:gpr}, {r:gpr}"},
-    {"mls smmla smlabb smlabt smlatb smlatt smlad usada8",
+    {"mls smmla smmls smlabb smlabt smlatb smlatt smlawb smlawt smlad smladx smlsd usada8",
                                     "<op><if> {w:gpr}, {r:gpr}, {r:gpr}, {r:gpr}"},
     {"umull smull",                 "<op><s><if> {w:gpr}, {w:gpr}, {r:gpr}, {r:gpr}"},
     {"umlal smlal",                 "<op><s><if> {m:gpr}, {m:gpr}, {r:gpr}, {r:gpr}"},
-    {"umaal",                       "umaal<if> {m:gpr}, {m:gpr}, {r:gpr}, {r:gpr}"},
+    {"umaal smlalbb smlalbt smlaltb smlaltt smlald",
+                                    "<op><if> {m:gpr}, {m:gpr}, {r:gpr}, {r:gpr}"},
     {"sdiv udiv smmul smulbb smulbt smultb smultt smulwb smulwt smuad qadd qsub qadd8 qadd16 "
-     "qsub8 qsub16 uqadd8 uqadd16 uqsub8 uqsub16 uhadd8 uhadd16 usad8 sxtab sxtah uxtab uxtah pkhbt",
+     "qsub8 qsub16 uqadd8 uqadd16 uqsub8 uqsub16 uhadd8 uhadd16 usad8 sxtab sxtah uxtab uxtah pkhbt "
+     "smuadx smusd qdadd qdsub shadd8 shadd16 uhsub8 uhsub16 uxtab16",
                                     "<op><if> {w:gpr}, {r:gpr}, {r:gpr}"},
     {"uadd8 uadd16 usub8 usub16 sadd8 sadd16 ssub8 ssub16",
                                     "<op><if> {w:gpr}, {r:gpr}, {r:gpr}", "m:cpsr"},
     {"sel",                         "sel<if> {w:gpr}, {r:gpr}, {r:gpr}", "r:cpsr"},
 
-    {"clz rbit rev rev16 revsh sxtb sxth uxtb uxth uxtb16", "<op><if> {w:gpr}, {r:gpr}"},
+    {"clz rbit rev rev16 revsh sxtb sxth uxtb uxth uxtb16 sxtb16", "<op><if> {w:gpr}, {r:gpr}"},
     {"sxtb.ror=sxtb sxth.ror=sxth uxtb.ror=uxtb uxth.ror=uxth",
                                     "<op><if> {w:gpr}, {r:gpr}, ror #{8..24:3}"},
     {"ubfx sbfx",                   "<op><if> {w:gpr}, {r:gpr}, #{0..31}, #{1..32}"},
+    {"sxtab.ror=sxtab sxtah.ror=sxtah uxtab.ror=uxtab uxtah.ror=uxtah",
+                                    "<op><if> {w:gpr}, {r:gpr}, {r:gpr}, ror #{8..24:3}"},
+    {"pkhbt.shift",                 "pkhbt<if> {w:gpr}, {r:gpr}, {r:gpr}, lsl #{0..31}"},
+    {"pkhtb.shift",                 "pkhtb<if> {w:gpr}, {r:gpr}, {r:gpr}, asr #{1..32}"},
     {"bfi",                         "bfi<if> {m:gpr}, {r:gpr}, #{0..31}, #{1..32}"},
     {"bfc",                         "bfc<if> {m:gpr}, #{0..31}, #{1..32}"},
     {"usat",                        "usat<if> {w:gpr}, #{0..31}, {r:gpr}"},
     {"ssat",                        "ssat<if> {w:gpr}, #{1..32}, {r:gpr}"},
+    {"usat.shift",                  "usat<if> {w:gpr}, #{0..31}, {r:gpr}, {lsl|asr} #{1..31}"},
+    {"ssat.shift",                  "ssat<if> {w:gpr}, #{1..32}, {r:gpr}, {lsl|asr} #{1..31}"},
 
     /* Memory. A pair is one value, or two that are then copied to or from a pair. */
     {"ldr ldrb",         "<op><if> {w:gpr}, <word>"},
@@ -161,17 +192,46 @@ const sw_form_row sw_arm32_integer_forms[] = {
     {"strd",             "strd<if> {r:pair}, <pair>"},
     {"ldrd.index",       "ldrd<if> {e:pair}, [{r:gpr}, {r:gpr}]"},
     {"strd.index",       "strd<if> {r:pair}, [{r:gpr}, {r:gpr}]"},
+    {"ldrd.post.index",  "ldrd<if> {e:pair}, [{em:gpr}], <sign>{r:gpr}"},
+    {"strd.post.index",  "strd<if> {r:pair}, [{em:gpr}], <sign>{r:gpr}"},
+    {"ldr.named",        "ldr {w:gpr}, {symbol}", .code = MOVW_MOVT "; ldr {0}, [{0}]"},
+    /* A typed frame, in the older spelling, goes before the lists that it resembles. */
+    {"prologue.stm",     "stm{fd|db} sp!, {{{saved}, {lr|r14}}}", .code = ""},
+    {"prologue.stm.lr",  "stm{fd|db} sp!, {{{lr|r14}}}", .code = ""},
+    {"epilogue.ldm",     "ldm{fd|ia} sp!, {{{saved}, {lr|r14}}}", .code = ""},
+    {"epilogue.ldm.lr",  "ldm{fd|ia} sp!, {{{lr|r14}}}", .code = ""},
+    {"ret.ldm",          "ldm{fd|ia} sp!, {{{saved}, {pc|r15}}}", "r:lr", RETURN, "bx lr"},
+    {"ret.ldm.pc",       "ldm{fd|ia} sp!, {{{pc|r15}}}", "r:lr", RETURN, "bx lr"},
     /* A list moves in the order of its registers' numbers, so values go one by one. */
     LISTS("ldm", "ldr", "e"),
     LISTS("stm", "str", "r"),
+    {"ldmfd.1",          "ldmfd {em:gpr}!, {{{e:gpr}}}", .code = "ldr {1}, [{0}], #4"},
+    {"ldmfd.2",          "ldmfd {em:gpr}!, {{{e:gpr}" NEXT("e") "}}",
+                         .code = "ldr {1}, [{0}], #4" STEP("ldr", 2)},
+    {"ldmfd.3",          "ldmfd {em:gpr}!, {{{e:gpr}" NEXT("e") NEXT("e") "}}",
+                         .code = "ldr {1}, [{0}], #4" STEP("ldr", 2) STEP("ldr", 3)},
+    {"ldmfd.4",          "ldmfd {em:gpr}!, {{{e:gpr}" NEXT_3("e") "}}",
+                         .code = "ldr {1}, [{0}], #4" TO_4(STEP, "ldr")},
+    {"stmdb.1=stmdb stmfd.1=stmfd", "<op> {em:gpr}!, {{{r:gpr}}}", .code = DOWN(1)},
+    {"stmdb.2=stmdb stmfd.2=stmfd", "<op> {em:gpr}!, {{{r:gpr}" NEXT("r") "}}",
+                         .code = DOWN(2) "; " DOWN(1)},
+    {"stmdb.3=stmdb stmfd.3=stmfd", "<op> {em:gpr}!, {{{r:gpr}" NEXT("r") NEXT("r") "}}",
+                         .code = DOWN(3) "; " DOWN(2) "; " DOWN(1)},
+    {"stmdb.4=stmdb stmfd.4=stmfd", "<op> {em:gpr}!, {{{r:gpr}" NEXT_3("r") "}}",
+                         .code = DOWN(4) "; " DOWN(3) "; " DOWN(2) "; " DOWN(1)},
+    {"pld.index",        "pld [{r:gpr}, {r:gpr}]"},
     {"pld",              "pld [{r:gpr}{?, #{-4095..4095}?}]"},
     {"ldrex ldrexb ldrexh", "<op><if> {w:gpr}, [{r:gpr}]", NULL, SW_LOAD_EXCLUSIVE},
     {"ldrexd",              "ldrexd<if> {w:pair}, [{r:gpr}]", NULL, SW_LOAD_EXCLUSIVE},
     {"strex strexb strexh", "<op><if> {e:gpr}, {r:gpr}, [{r:gpr}]", NULL, SW_STORE_EXCLUSIVE},
     {"strexd",              "strexd<if> {e:gpr}, {r:pair}, [{r:gpr}]", NULL, SW_STORE_EXCLUSIVE},
+    {"bkpt udf",         "<op> #{u16}"},
     {"nop clrex dmb dsb isb yield", "<op>"},
     {"dmb.kind=dmb dsb.kind=dsb",   "<op> {sy|st|ish|ishst|osh|nsh}"},
-    {"svc",              "svc #{u24}", "r:r7", SW_CALL},
+    {"svc swi",          "<op> #{u24}", "r:r7", SW_CALL, "svc #{0}"},
+    {"mrs",              "mrs {w:gpr}, {apsr|cpsr}", "r:cpsr"},
+    {"msr",              "msr {apsr_nzcvq|cpsr_f}, {r:gpr}", "w:cpsr"},
+    {"mrc.thread",       "mrc p15, #0, {w:gpr}, c13, c0, #{2..3}"},
 
     /* The frame is the printer's business: a typed one is read, and emits nothing. */
     {"prologue",         "push {{{saved}, lr}}", .code = ""},
@@ -200,12 +260,20 @@ const sw_form_row sw_arm32_control_forms[] = {
     {"bal",     "bal {label}", NULL, JUMP},
     {"bl",      "bl<if> {symbol}", "w:lr", SW_CALL},
     {"blx",     "blx<if> {r:gpr}", "w:lr", SW_CALL},
+    {"blx.symbol", "blx {symbol}", "w:lr", SW_CALL},
+    {"bl.plt",  "bl {symbol}(plt)", "w:lr", SW_CALL, "bl {0}"},
     {"ret",     "bx lr", "r:lr", RETURN},
     {"ret.mov", "mov pc, lr", "r:lr", RETURN},
     {"ret.if",  "bx{cond} lr", "r:lr r:cpsr", SW_BRANCH | SW_RETURN, "b{0} {label}"},
     {"ret.mov.if", "mov{cond} pc, lr", "r:lr r:cpsr", SW_BRANCH | SW_RETURN, "b{0} {label}"},
+    {"ret.pop.if", "pop{cond} {{{saved}, pc}}", "r:lr r:cpsr", SW_BRANCH | SW_RETURN, "b{0} {label}"},
+    {"ret.ldm.if", "ldmfd{cond} sp!, {{{saved}, pc}}", "r:lr r:cpsr", SW_BRANCH | SW_RETURN,
+                "b{0} {label}"},
     /* Only Thumb needs to be told that conditions follow. */
     {"it",      "{it|itt|ite|ittt|itte|itet|itee|itttt|ittte|ittee|iteee} {cond}", .code = ""},
+    {"ret.r14", "bx r14", "r:lr", RETURN},
+    {"ret.r14.if", "bx{cond} r14", "r:lr r:cpsr", SW_BRANCH | SW_RETURN, "b{0} {label}"},
+    {"ret.mov.r14", "mov {pc|r15}, r14", "r:lr", RETURN},
     {"bx",      "bx<if> {r:gpr}", NULL, JUMP},
     END
 };

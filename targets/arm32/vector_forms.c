@@ -22,9 +22,12 @@
 #define BINARIES(n)   NAME("vadd", n) NAME("vsub", n) NAME("vmul", n) NAME("vdiv", n) NAME("vnmul", n)
 #define SHORT(n)      "vadd.2.f" n "=vadd vsub.2.f" n "=vsub vmul.2.f" n "=vmul vdiv.2.f" n "=vdiv"
 #define FUSED(n)      NAME("vmla", n) NAME("vmls", n) NAME("vnmla", n) NAME("vnmls", n) \
-                      NAME("vfma", n) NAME("vfms", n)
+                      NAME("vfma", n) NAME("vfms", n) NAME("vfnma", n) NAME("vfnms", n)
 #define COMPARES(n)   NAME("vcmp", n) NAME("vcmpe", n)
 #define ZERO_TESTS(n) "vcmp.zero.f" n "=vcmp vcmpe.zero.f" n "=vcmpe"
+
+/* Where only the width of the elements matters, any type of that width will do. */
+#define ANY_TYPE(bits) "{" bits "|i" bits "|s" bits "|u" bits "}"
 
 /* An element of a q register is one of the d register that holds it. */
 #define Q_LANES(bits, types, low, high, count) \
@@ -38,15 +41,18 @@
      .code = "vmov." bits " {0.dsub_1}[{1}-" count "], {2}"}, \
     {"vget.d." bits,        "vmov." types " {w:gpr}, {r:dpr}[{" low "}]"}, \
     {"vset.d." bits,        "vmov." bits " {m:dpr}[{" low "}], {r:gpr}"}, \
-    {"vdup.lane." bits,     "vdup." bits " {w:<v>}, {r:dpr}[{" low "}]"}, \
-    {"vld1.lane." bits,     "vld1." bits " {{{m:dpr}[{" low "}]}}, <neon>"}, \
-    {"vst1.lane." bits,     "vst1." bits " {{{r:dpr}[{" low "}]}}, <neon>"}
+    {"vdup.lane." bits,     "vdup." ANY_TYPE(bits) " {w:<v>}, {r:dpr}[{" low "}]"}, \
+    {"vld1.lane." bits,     "vld1." ANY_TYPE(bits) " {{{m:dpr}[{" low "}]}}, <neon>"}, \
+    {"vst1.lane." bits,     "vst1." ANY_TYPE(bits) " {{{r:dpr}[{" low "}]}}, <neon>"}
 
 /* A shift by a constant, whose range depends on the elements. */
 #define SHIFTS(bits, left) \
     {"vshl.imm." bits, "vshl.{i" bits "|s" bits "|u" bits "} " UNARY("<v>") ", #{0.." left "}"}, \
     {"vshr." bits "=vshr vrshr." bits "=vrshr", \
      "<op>.{s" bits "|u" bits "} " UNARY("<v>") ", #{1.." bits "}"}, \
+    {"vshl.2.imm." bits, "vshl.{i" bits "|s" bits "|u" bits "} {m:<v>}, #{0.." left "}"}, \
+    {"vshr.2." bits,   "vshr.{s" bits "|u" bits "} {m:<v>}, #{1.." bits "}"}, \
+    {"vqshl.imm." bits, "vqshl.{s" bits "|u" bits "} " UNARY("<v>") ", #{0.." left "}"}, \
     {"vsra." bits,     "vsra.{s" bits "|u" bits "} " TWO("<v>") ", #{1.." bits "}"}, \
     {"vsli." bits,     "vsli." bits " " TWO("<v>") ", #{0.." left "}"}, \
     {"vsri." bits,     "vsri." bits " " TWO("<v>") ", #{1.." bits "}"}
@@ -63,12 +69,15 @@ const sw_form_row sw_arm32_vector_forms[] = {
     {"vmov.s",     "vmov {w:spr}, {r:spr}", NULL, SW_MOVE},
     {"vmov",       "vmov " UNARY("<v>"), NULL, SW_MOVE},
     VFP(CONSTANTS, IMMEDIATE, NULL, CONSTANT),
-    {"vmov.imm=vmov vmvn.imm=vmvn", "<op>.{i16|i32} " IMMEDIATE("<v>"), NULL, CONSTANT},
-    {"vmov.splat", "vmov.{i8|i64} " IMMEDIATE("<v>"), NULL, CONSTANT},
+    {"vmov.imm=vmov vmvn.imm=vmvn", "<op>.{i16|i32|s16|s32|u16|u32} " IMMEDIATE("<v>"), NULL, CONSTANT},
+    {"vmov.splat", "vmov.{i8|i64|s8|s64|u8|u64} " IMMEDIATE("<v>"), NULL, CONSTANT},
     {"vmov.splat.f32", "vmov.f32 " IMMEDIATE("<v>"), NULL, CONSTANT},
+    {"vmov.typed", "vmov.{anybits} " UNARY("<v>"), NULL, SW_MOVE, "vmov {1}, {2}"},
+    {"vorr.imm=vorr vbic.imm=vbic", "<op>.{i16|i32} {m:<v>}, #{imm}"},
     {"vmrs",       "vmrs<if> apsr_nzcv, fpscr", "r:fpscr w:cpsr"},
     {"vmrs.r",     "vmrs {w:gpr}, fpscr", "r:fpscr"},
     {"vmsr",       "vmsr fpscr, {r:gpr}", "w:fpscr"},
+    {"fmstat",     "fmstat", "r:fpscr w:cpsr"},
 
     /* Scalar arithmetic. The integer side of a conversion is in a single register too. */
     VFP(UNARIES, UNARY, NULL),
@@ -84,12 +93,17 @@ const sw_form_row sw_arm32_vector_forms[] = {
     {"vcvt.f64.s32=f64.s32 vcvt.f64.u32=f64.u32 vcvt.f64.f32=f64.f32",
                    "vcvt<if>.<op> {w:dpr}, {r:spr}"},
     {"vcvt.vector", "vcvt.{s32.f32|u32.f32|f32.s32|f32.u32} " UNARY("<v>")},
+    {"vcvt.fixed",  "vcvt.{s32.f32|u32.f32|f32.s32|f32.u32} " UNARY("<v>") ", #{1..32}"},
+    {"vcvtr.f32",   "vcvtr<if>.{s32|u32}.f32 {w:spr}, {r:spr}"},
+    {"vcvtr.f64",   "vcvtr<if>.{s32|u32}.f64 {w:spr}, {r:dpr}"},
+    {"vcvt.f32.f16", "vcvt.f32.f16 {w:qpr}, {r:dpr}"},
+    {"vcvt.f16.f32", "vcvt.f16.f32 {w:dpr}, {r:qpr}"},
 
     /* Memory. */
-    {"vldr.d=vldr vldr.64", "<op> {w:dpr}, [{r:gpr}{?, #{-1020..1020:2}?}]"},
-    {"vldr.s=vldr vldr.32", "<op> {w:spr}, [{r:gpr}{?, #{-1020..1020:2}?}]"},
-    {"vstr.d=vstr vstr.64", "<op> {r:dpr}, [{r:gpr}{?, #{-1020..1020:2}?}]"},
-    {"vstr.s=vstr vstr.32", "<op> {r:spr}, [{r:gpr}{?, #{-1020..1020:2}?}]"},
+    {"vldr.d=vldr vldr.64 vldr.f64", "<op> {w:dpr}, [{r:gpr}{?, #{-1020..1020:2}?}]"},
+    {"vldr.s=vldr vldr.32 vldr.f32", "<op> {w:spr}, [{r:gpr}{?, #{-1020..1020:2}?}]"},
+    {"vstr.d=vstr vstr.64 vstr.f64", "<op> {r:dpr}, [{r:gpr}{?, #{-1020..1020:2}?}]"},
+    {"vstr.s=vstr vstr.32 vstr.f32", "<op> {r:spr}, [{r:gpr}{?, #{-1020..1020:2}?}]"},
     {"vldr.d.if",     "vldr{cond} {m:dpr}, [{r:gpr}{?, #{-1020..1020:2}?}]", "r:cpsr"},
     {"vldr.s.if",     "vldr{cond} {m:spr}, [{r:gpr}{?, #{-1020..1020:2}?}]", "r:cpsr"},
     {"vstr.d.if",     "vstr{cond} {r:dpr}, [{r:gpr}{?, #{-1020..1020:2}?}]", "r:cpsr"},
@@ -115,6 +129,11 @@ const sw_form_row sw_arm32_vector_forms[] = {
     {"vld1.all.q",    "vld1.{bits} {{{w:qpr}[]}}, [{r:gpr}]",
      .code = "vld1.{0} {{{1.dsub_0}[], {1.dsub_1}[]}}, [{2}]"},
     {"vld1.all.d",    "vld1.{bits} {{{w:dpr}[]}}, [{r:gpr}]"},
+    {"vld1.all.d.post", "vld1.{bits} {{{w:dpr}[]}}, [{em:gpr}]!"},
+    {"vld1.lane.f32", "vld1.f32 {{{m:dpr}[{0..1}]}}, <neon>"},
+    {"vst1.lane.f32", "vst1.f32 {{{r:dpr}[{0..1}]}}, <neon>"},
+    {"vld2",          "vld2.{bits} {{{w:dlist}}}, <neon>"},
+    {"vst2",          "vst2.{bits} {{{r:dlist}}}, <neon>"},
     {"prologue.vector", "vpush {{{saved}}}", .code = ""},
     {"epilogue.vector", "vpop {{{saved}}}", .code = ""},
     {"vpush.d",       "vpush {{{r:dpr}}}", "m:sp"},
@@ -131,6 +150,13 @@ const sw_form_row sw_arm32_vector_forms[] = {
     {"vset.f32.0=0 vset.f32.1=1 vset.f32.2=2 vset.f32.3=3",
      "vmov.f32 {m:qpr_vfp2}[<op>], {r:spr}", .code = "vmov.f32 {0.ssub_<op>}, {1}"},
     {"vdup",          "vdup.{bits} {w:<v>}, {r:gpr}"},
+    {"vdup.lane.f32", "vdup.f32 {w:<v>}, {r:dpr}[{0..1}]"},
+    {"vdup.lane.q.lo", "vdup.{32|f32} {w:<v>}, {r:qpr}[{0..1}]",
+                      .code = "vdup.32 {1}, {2.dsub_0}[{3}]"},
+    {"vdup.lane.q.hi", "vdup.{32|f32} {w:<v>}, {r:qpr}[{2..3}]",
+                      .code = "vdup.32 {1}, {2.dsub_1}[{3}-2]"},
+    {"vget.d",        "vmov {w:gpr}, {r:dpr}[{0..1}]"},
+    {"vset.d",        "vmov {m:dpr}[{0..1}], {r:gpr}"},
 
     /* Vector arithmetic. */
     {"vand vorr veor vbic",       "<op><idle> " BINARY("<v>")},
@@ -140,20 +166,25 @@ const sw_form_row sw_arm32_vector_forms[] = {
     {"vmvn",                      "vmvn<idle> " UNARY("<v>")},
     {"vadd vsub",                 "<op>.{integer} " BINARY("<v>")},
     {"vadd.2=vadd vsub.2=vsub",   "<op>.{integer} " TWO("<v>")},
+    {"vmul.2",                    "vmul.{short} " TWO("<v>")},
+    {"vadd.2.f32=vadd vsub.2.f32=vsub vmul.2.f32=vmul", "<op>.f32 " TWO("<v>")},
     {"vmul vceq",                 "<op>.{short} " BINARY("<v>")},
     {"vmla vmls",                 "<op>.{short} " INTO("<v>")},
     {"vcge vcgt vcle vclt vmax vmin vabd vhadd vrhadd vhsub", "<op>.{signed} " BINARY("<v>")},
     {"vaba",                      "vaba.{signed} " INTO("<v>")},
     {"vqadd vqsub vshl vrshl vqshl", "<op>.{anysigned} " BINARY("<v>")},
     {"vqdmulh vqrdmulh",          "<op>.{s16|s32} " BINARY("<v>")},
-    {"vtst",                      "vtst.{8|16|32} " BINARY("<v>")},
+    {"vtst",                      "vtst.{bits} " BINARY("<v>")},
     {"vadd.f32 vsub.f32 vmul.f32 vceq.f32 vcge.f32 vcgt.f32 vcle.f32 vclt.f32 vmax.f32 vmin.f32 "
-     "vabd.f32 vrecps.f32 vrsqrts.f32", "<op> " BINARY("<v>")},
+     "vabd.f32 vacge.f32 vacgt.f32 vrecps.f32 vrsqrts.f32", "<op> " BINARY("<v>")},
     {"vmla.f32 vmls.f32 vfma.f32 vfms.f32", "<op> " INTO("<v>")},
     {"vneg vabs",                 "<op>.{s8|s16|s32|f32} " UNARY("<v>")},
-    {"vrecpe.f32 vrsqrte.f32 vcnt.8 vrev16.8 vrev32.8 vrev32.16 vrev64.8 vrev64.16 vrev64.32",
+    {"vrecpe.f32 vrsqrte.f32 vcnt.8 vrev16.8 vrev32.8 vrev32.16",
                                   "<op> " UNARY("<v>")},
     {"vclz",                      "vclz.{short} " UNARY("<v>")},
+    {"vcls vqneg vqabs",          "<op>.{s8|s16|s32} " UNARY("<v>")},
+    {"vrev64",                    "vrev64.{bits} " UNARY("<v>")},
+    {"vceq.zero.any",             "vceq.{short} " UNARY("<v>") ", #0"},
     {"vceq.zero=vceq vcge.zero=vcge vcgt.zero=vcgt vcle.zero=vcle vclt.zero=vclt",
                                   "<op>.{s8|s16|s32|f32} " UNARY("<v>") ", #0"},
     {"vmul.by.32",                "vmul.{i32|f32} " UNARY("<v>") ", {r:dpr_vfp2}[{0..1}]"},
@@ -171,15 +202,28 @@ const sw_form_row sw_arm32_vector_forms[] = {
     {"vmlal vmlsl vabal",         "<op>.{signed} {m:qpr}, {r:dpr}, {r:dpr}"},
     {"vaddw vsubw",               "<op>.{signed} {w:qpr}, {r:qpr}, {r:dpr}"},
     {"vmovl",                     "vmovl.{signed} {w:qpr}, {r:dpr}"},
+    {"vshll",                     "vshll.{signed} {w:qpr}, {r:dpr}, #{1..32}"},
+    {"vqdmull",                   "vqdmull.{s16|s32} {w:qpr}, {r:dpr}, {r:dpr}"},
+    {"vmull.p8",                  "vmull.p8 {w:qpr}, {r:dpr}, {r:dpr}"},
+    {"vmull.by.16",               "vmull.{s16|u16} {w:qpr}, {r:dpr}, {r:dpr_8}[{0..3}]"},
+    {"vmull.by.32",               "vmull.{s32|u32} {w:qpr}, {r:dpr}, {r:dpr_vfp2}[{0..1}]"},
+    {"vmlal.by.16=vmlal vmlsl.by.16=vmlsl",
+                                  "<op>.{s16|u16} {m:qpr}, {r:dpr}, {r:dpr_8}[{0..3}]"},
+    {"vmlal.by.32=vmlal vmlsl.by.32=vmlsl",
+                                  "<op>.{s32|u32} {m:qpr}, {r:dpr}, {r:dpr_vfp2}[{0..1}]"},
+    {"vaddhn vraddhn vsubhn",     "<op>.{long} {w:dpr}, {r:qpr}, {r:qpr}"},
     {"vmovn",                     "vmovn.{long} {w:dpr}, {r:qpr}"},
     {"vqmovn",                    "vqmovn.{s16|s32|s64|u16|u32|u64} {w:dpr}, {r:qpr}"},
     {"vqmovun",                   "vqmovun.{s16|s32|s64} {w:dpr}, {r:qpr}"},
     {"vshrn vrshrn",              "<op>.{long} {w:dpr}, {r:qpr}, #{1..32}"},
+    {"vqshrn vqrshrn",            "<op>.{s16|s32|s64|u16|u32|u64} {w:dpr}, {r:qpr}, #{1..32}"},
+    {"vqshrun vqrshrun",          "<op>.{s16|s32|s64} {w:dpr}, {r:qpr}, #{1..32}"},
 
     /* Permutations. */
-    {"vext",                      "vext.{8|16|32} " BINARY("<v>") ", #{0..15}"},
-    {"vtrn vzip vuzp",            "<op>.{8|16|32} {m:<v>}, {m:<v>}"},
+    {"vext",                      "vext.{anybits} " BINARY("<v>") ", #{0..15}"},
+    {"vtrn vzip vuzp",            "<op>.{bits} {m:<v>}, {m:<v>}"},
     {"vswp",                      "vswp {m:<v>}, {m:<v>}"},
+    {"vtbx",                      "vtbx.8 {m:dpr}, {{{r:<v>}}}, {r:dpr}"},
     {"vtbl",                      "vtbl.8 {w:dpr}, {{{r:<v>}}}, {r:dpr}"},
     END
 };

@@ -23,6 +23,8 @@
     {"L2_loadr" type "_pr",      "{w:" cls "} = " mem "({m:int}++{r:mod})"}, \
     {"L4_loadr" type "_rr",      "{w:" cls "} = " mem INDEXED, \
                                  .code = "{w:" cls "} = " mem ALWAYS_INDEXED}, \
+    {"L4_ploadr" type "<if>_rr", "<if>{w:" cls "} = " mem ALWAYS_INDEXED}, \
+    {"L4_ploadr" type "<if>_abs", "<if>{w:" cls "} = " mem "(##{imm})"}, \
     {"L4_loadr" type "_ur",      "{w:" cls "} = " mem "({r:int}<<#{u2}+##{imm})"}, \
     {"PS_loadr" type "abs",      "{w:" cls "} = " mem "(##{imm})"}
 
@@ -34,6 +36,10 @@
     {"S4_pstorer" type "<new>_io", "<new>" mem AT("u6", scale) " = " value}, \
     {"S2_storer" type "_pi",       mem STEPPED(scale) " = " value}, \
     {"S4_storer" type "_rr",       mem ALWAYS_INDEXED " = " value}, \
+    {"S2_pstorer" type "<if>_pi",  "<if>" mem STEPPED(scale) " = " value}, \
+    {"S2_storer" type "_pr",       mem "({m:int}++{r:mod}) = " value}, \
+    {"S4_pstorer" type "<if>_rr",  "<if>" mem ALWAYS_INDEXED " = " value}, \
+    {"S4_pstorer" type "<if>_abs", "<if>" mem "(##{imm}) = " value}, \
     {"S4_storer" type "_ur",       mem "({r:int}<<#{u2}+##{imm}) = " value}, \
     {"PS_storer" type "abs",       mem "(##{imm}) = " value}
 
@@ -72,11 +78,13 @@ const sw_form_row sw_hexagon_memory_forms[] = {
     NARROW("i", "w", "2"),
     STORES("f", "memh", "1", "{r:int}.h"), /* the upper half of a word */
     STORES("d", "memd", "3", "{r:pair}"),
+    {"S4_storerd_rr.0",  "memd({r:int}+{r:int}) = {r:pair}", .code = "memd({0}+{1}<<#0) = {2}"},
 
     {"L2_loadw_locked",  "{w:int} = memw_locked({r:int})", NULL, SW_LOAD_EXCLUSIVE},
     {"L4_loadd_locked",  "{w:pair} = memd_locked({r:int})", NULL, SW_LOAD_EXCLUSIVE},
     {"S2_storew_locked", "memw_locked({r:int},{w:pred}) = {r:int}", NULL, SW_STORE_EXCLUSIVE},
     {"S4_stored_locked", "memd_locked({r:int},{w:pred}) = {r:pair}", NULL, SW_STORE_EXCLUSIVE},
     {"Y2_dcfetchbo",     "dcfetch({r:int}{?+#{u11:3}?})"},
+    {"Y2_dczeroa=dczeroa Y2_dccleana=dccleana Y2_dcinva=dcinva", "<op>({r:int})"},
     END
 };

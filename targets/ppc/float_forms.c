@@ -15,6 +15,9 @@ const sw_form_row sw_ppc_float_forms[] = {
                                                                   "<op> " FF},
     {"fadd fadds fsub fsubs fmul fmuls fdiv fdivs fcpsgn",        "<op> " FFF},
     {"fmadd fmadds fmsub fmsubs fnmadd fnmadds fnmsub fnmsubs fsel", "<op> " FFF ", {r:fpr}"},
+    /* With a dot, they copy the exception bits of the status. */
+    {"fmr. fabs. fneg. frsp. fctiw. fctiwz.",                 "<op> " FF, "w:cr1"},
+    {"fadd. fadds. fsub. fsubs. fmul. fmuls. fdiv. fdivs.",   "<op> " FFF, "w:cr1"},
     {"fcmpu fcmpo",          "<op> {w:cr}, {r:fpr}, {r:fpr}"},
     {"fcmpu/cr0=fcmpu fcmpo/cr0=fcmpo", "<op> {r:fpr}, {r:fpr}", "w:cr0", 0, "<op> 0, {0}, {1}"},
 
@@ -31,6 +34,7 @@ const sw_form_row sw_ppc_float_forms[] = {
     {"mtfsf",         "mtfsf {u8}, {r:fpr}", "w:rm"},
     {"mtfsf/lw",      "mtfsf {u8}, {r:fpr}, {u1}, {u1}", "w:rm"},
     {"mtfsb0 mtfsb1", "<op> {u5}", "m:rm"},
+    {"mtfsfi",        "mtfsfi {u3}, {u4}", "m:rm"},
 
     /* VSX's scalar instructions, on the floating-point registers */
     {"xsabsdp xsnabsdp xsnegdp xssqrtdp xssqrtsp xsrsp xsrdpi xsrdpic xsrdpim xsrdpip xsrdpiz "
@@ -64,6 +68,8 @@ const sw_form_row sw_ppc_float_forms[] = {
     {"dadd dsub dmul ddiv diex",      "<op> " FFF},
     {"dqua drrnd",                    "<op> " FFF ", {u2}"},
     {"dscli dscri",                   "<op> " FF ", {u6}"},
+    {"denbcd",                        "denbcd {u1}, " FF},
+    {"ddedpd",                        "ddedpd {u2}, " FF},
     {"drintx drintn",                 "<op> {u1}, " FF ", {u2}"},
     {"dcmpu dcmpo",                   "<op> {w:cr}, {r:fpr}, {r:fpr}"},
 

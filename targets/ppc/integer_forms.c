@@ -10,10 +10,17 @@ const sw_vocabulary sw_ppc_vocabularies[] = {
 
 /* The masks that select one condition field. */
 #define FIELDS(variable, role) \
-    {variable, "/0", "128", role "cr0"}, {variable, "/1", "64", role "cr1"}, \
-    {variable, "/2", "32",  role "cr2"}, {variable, "/3", "16", role "cr3"}, \
-    {variable, "/4", "8",   role "cr4"}, {variable, "/5", "4",  role "cr5"}, \
-    {variable, "/6", "2",   role "cr6"}, {variable, "/7", "1",  role "cr7"}
+    {variable, "/0", "{128..128}", role "cr0"}, {variable, "/1", "{64..64}", role "cr1"}, \
+    {variable, "/2", "{32..32}",   role "cr2"}, {variable, "/3", "{16..16}", role "cr3"}, \
+    {variable, "/4", "{8..8}",     role "cr4"}, {variable, "/5", "{4..4}",   role "cr5"}, \
+    {variable, "/6", "{2..2}",     role "cr6"}, {variable, "/7", "{1..1}",   role "cr7"}
+
+/* A condition's bit by its number, as compilers print it. */
+#define BITS(variable, role) \
+    {variable, "/b0", "{0..3}",   role "cr0"}, {variable, "/b1", "{4..7}",   role "cr1"}, \
+    {variable, "/b2", "{8..11}",  role "cr2"}, {variable, "/b3", "{12..15}", role "cr3"}, \
+    {variable, "/b4", "{16..19}", role "cr4"}, {variable, "/b5", "{20..23}", role "cr5"}, \
+    {variable, "/b6", "{24..27}", role "cr6"}, {variable, "/b7", "{28..31}", role "cr7"}
 
 const sw_choice_row sw_ppc_choices[] = {
     /* variable  name     syntax                  hidden */
@@ -29,6 +36,8 @@ const sw_choice_row sw_ppc_choices[] = {
     {"<tests>",  "/cr0",  "",                     "r:cr0"},
     {"<bit>",    "",      "4*{r:cr}+{flag}"},
     {"<bit>",    "/cr0",  "{flag}",               "r:cr0"},
+    BITS("<nth>", "r:"),
+    BITS("<within>", "m:"),
     FIELDS("<to>", "w:"),
     FIELDS("<from>", "r:"),
     {"<hint>",   "",      ""},
@@ -63,8 +72,8 @@ const sw_form_row sw_ppc_integer_forms[] = {
     {"neg nego",     "<op><rc> " RR},
 
     /* With the carry */
-    {"addc subc subfc",           "<op><rc> " RRR, "w:carry"},
-    {"adde subfe",                "<op><rc> " RRR, "m:carry"},
+    {"addc subc subfc addco subfco", "<op><rc> " RRR, "w:carry"},
+    {"adde subfe addeo subfeo",   "<op><rc> " RRR, "m:carry"},
     {"addze addme subfze subfme", "<op><rc> " RR, "m:carry"},
     {"addic",                     "addic<rc> " RR ", {s16@}", "w:carry"},
     {"subic",                     "subic<rc> " RR ", {-32767..32767}", "w:carry"},
@@ -89,6 +98,7 @@ const sw_form_row sw_ppc_integer_forms[] = {
     {"extlwi extrwi", "<op><rc> " RR ", {1..31}, {u5}"},
     {"clrlslwi",      "clrlslwi<rc> " RR ", {u5}, {u5}"},
     {"rlwimi",        "rlwimi<rc> {m:gpr}, {r:gpr}, {u5}, {u5}, {u5}"},
+    {"rlwimi<rc>/mask", "rlwimi<rc> {m:gpr}, {r:gpr}, {u5}, {1..4294967295}"},
     {"inslwi insrwi", "<op><rc> {m:gpr}, {r:gpr}, {1..31}, {u5}"},
 
     /* Loads and stores. Those with a u leave the address in their base. */
@@ -103,8 +113,10 @@ const sw_form_row sw_ppc_integer_forms[] = {
 
     /* Atomics, barriers and caches */
     {"lbarx lharx lwarx",    "<op> {w:gpr}, <x>", NULL, SW_LOAD_EXCLUSIVE},
+    {"lwarx/hint",           "lwarx {w:gpr}, <x>, {u1}", NULL, SW_LOAD_EXCLUSIVE},
+    {"sync/kind",            "sync {0..2}"},
     {"stbcx. sthcx. stwcx.", "<op> {r:gpr}, <x>", "w:cr0", SW_STORE_EXCLUSIVE},
-    {"sync hwsync lwsync isync eieio nop", "<op>"},
+    {"sync hwsync ptesync lwsync isync eieio nop", "<op>"},
     {"dcbt dcbtst dcbz dcbf dcbst icbi",   "<op> <x>"},
 
     /* Comparing and selecting */
@@ -116,7 +128,7 @@ const sw_form_row sw_ppc_integer_forms[] = {
     {"cmpli",                "cmpli {w:cr}, {u1}, {r:gpr}, {u16}"},
     {"isel/0",               "isel {w:gpr}, 0, {r:gpr}, <bit>"},
     {"isel",                 "isel {w:gpr}, {r:base}, {r:gpr}, <bit>"},
-    {"isel/low",             "isel {w:gpr}, <x>, {u2}", "r:cr0"},
+    {"isel/nth",             "isel {w:gpr}, <x>, <nth>"},
     {"isellt iselgt iseleq", "<op> {w:gpr}, <x>", "r:cr0"},
     {"setb",                 "setb {w:gpr}, {r:cr}"},
     {"setbc setbcr setnbc setnbcr", "<op> {w:gpr}, <bit>"},
@@ -126,7 +138,7 @@ const sw_form_row sw_ppc_integer_forms[] = {
     {"mfcr", "mfcr {w:gpr}", "r:cr0-cr7"},
     {"mtcr", "mtcr {r:gpr}", "w:cr0-cr7"},
     {"mtcrf mtocrf", "<op> <to>, {r:gpr}"},
-    {"mtcrf/all",    "mtcrf 255, {r:gpr}", "w:cr0-cr7"},
+    {"mtcrf/all",    "mtcrf {255..255}, {r:gpr}", "w:cr0-cr7"},
     {"mfocrf",       "mfocrf {w:gpr}, <from>"},
     {"crand cror crxor crnand crnor creqv crandc crorc", "<op> 4*{m:cr}+{flag}, <bit>, <bit>"},
     {"crmove crnot", "<op> 4*{m:cr}+{flag}, <bit>"},
@@ -136,6 +148,9 @@ const sw_form_row sw_ppc_integer_forms[] = {
     {"crmove/low=crmove crnot/low=crnot", "<op> {flag}, {flag}", "m:cr0"},
     /* Tells a function with variable arguments whether any are in floating-point registers. */
     {"crset/6=crset crclr/6=crclr", "<op> 6", "w:cr1eq"},
+    {"creqv/6=creqv crxor/6=crxor", "<op> 6, 6, 6", "w:cr1eq"},
+    {"crand cror crxor crnand crnor creqv crandc crorc", "<op> <within>, <within>, <within>"},
+    {"crmove crnot", "<op> <within>, <within>"},
 
     /* Special registers */
     {"mflr",  "mflr {w:gpr}",  "r:lr"},
@@ -144,6 +159,14 @@ const sw_form_row sw_ppc_integer_forms[] = {
     {"mtctr", "mtctr {r:gpr}", "w:ctr"},
     {"mfxer", "mfxer {w:gpr}", "r:xer"},
     {"mtxer", "mtxer {r:gpr}", "w:xer"},
+    {"mfspr/xer", "mfspr {w:gpr}, 1", "r:xer"},
+    {"mtspr/xer", "mtspr 1, {r:gpr}", "w:xer"},
+    {"mfspr/lr",  "mfspr {w:gpr}, 8", "r:lr"},
+    {"mtspr/lr",  "mtspr 8, {r:gpr}", "w:lr"},
+    {"mfspr/ctr", "mfspr {w:gpr}, 9", "r:ctr"},
+    {"mtspr/ctr", "mtspr 9, {r:gpr}", "w:ctr"},
+    {"mfvrsave",  "mfvrsave {w:gpr}", "r:vrsave"},
+    {"mtvrsave",  "mtvrsave {r:gpr}", "w:vrsave"},
     {"mfspr", "mfspr {w:gpr}, {10..1023}"},
     {"mtspr", "mtspr {10..1023}, {r:gpr}"},
     {"mftb mftbu", "<op> {w:gpr}"},
@@ -152,18 +175,23 @@ const sw_form_row sw_ppc_integer_forms[] = {
     {"b",           "b {label}", NULL, JUMP},
     {"bl",          "bl {symbol}", "w:lr", SW_CALL},
     {"bctrl",       "bctrl", "r:ctr w:lr", SW_CALL},
+    {"blrl",        "blrl", "m:lr", SW_CALL},
     {"blr",         "blr", "r:lr", RETURN},
     {"bctr",        "bctr", "r:ctr", JUMP},
     {"bc",          "b{cond}<hint> <tests>{label}", NULL, SW_BRANCH},
-    {"bclr",        "b{cond}lr {r:cr}", "r:lr", SW_BRANCH | SW_RETURN, "b{0} {1}, {label}"},
-    {"bclr/cr0",    "b{cond}lr", "r:lr r:cr0", SW_BRANCH | SW_RETURN, "b{0} {label}"},
+    {"bclr",        "b{cond}lr<hint> {r:cr}", "r:lr", SW_BRANCH | SW_RETURN, "b{0} {1}, {label}"},
+    {"bclr/cr0",    "b{cond}lr<hint>", "r:lr r:cr0", SW_BRANCH | SW_RETURN, "b{0} {label}"},
     {"bdnzlr=bdnz bdzlr=bdz", "<op>lr", "r:lr m:ctr", SW_BRANCH | SW_RETURN, "<op> {label}"},
     {"bt bf",       "<op><hint> <bit>, {label}", NULL, SW_BRANCH},
     {"bc12=12 bc4=4", "bc <op>, <bit>, {label}", NULL, SW_BRANCH},
-    {"bc12/low=12 bc4/low=4", "bc <op>, {u2}, {label}", "r:cr0", SW_BRANCH},
+    {"bc12/nth=12 bc4/nth=4", "bc <op>, <nth>, {label}", NULL, SW_BRANCH},
+    {"bt/nth=bt bf/nth=bf", "<op> <nth>, {label}", NULL, SW_BRANCH},
+    {"bc16=16 bc18=18", "bc <op>, 0, {label}", "m:ctr", SW_BRANCH},
     {"bdnz bdz",    "<op><hint> {label}", "m:ctr", SW_BRANCH},
     {"bdnzt bdnzf bdzt bdzf", "<op> <bit>, {label}", "m:ctr", SW_BRANCH},
     {"trap",        "trap"},
+    {"tw/mask",     "tw {u5}, {r:gpr}, {r:gpr}"},
+    {"twi/mask",    "twi {u5}, {r:gpr}, {s16}"},
     {"tw",          "tw{lt|le|eq|ge|gt|ne|llt|lle|lge|lgt} {r:gpr}, {r:gpr}"},
     {"twi",         "tw{lt|le|eq|ge|gt|ne|llt|lle|lge|lgt}i {r:gpr}, {s16}"},
     END
@@ -206,6 +234,7 @@ const sw_form_row sw_ppc64_forms[] = {
     {"stdx stdbrx",    "<op> {r:gpr}, <x>"},
     {"stdux",          "stdux {r:gpr}, {m:base}, {r:gpr}"},
     {"ldarx",          "ldarx {w:gpr}, <x>", NULL, SW_LOAD_EXCLUSIVE},
+    {"ldarx/hint",     "ldarx {w:gpr}, <x>, {u1}", NULL, SW_LOAD_EXCLUSIVE},
     {"stdcx.",         "stdcx. {r:gpr}, <x>", "w:cr0", SW_STORE_EXCLUSIVE},
 
     {"cmpd cmpld", "<op> <sets>{r:gpr}, {r:gpr}"},

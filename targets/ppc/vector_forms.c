@@ -69,8 +69,9 @@ const sw_form_row sw_ppc_vector_forms[] = {
 
     /* Binary-coded decimals */
     {"bcdadd. bcdsub.",       "<op> " VVV ", {u1}", "w:cr6"},
-    {"bcdcfsq.",              "bcdcfsq. " VV ", {u1}", "w:cr6"},
-    {"bcdctsq.",              "bcdctsq. " VV, "w:cr6"},
+    {"bcdcfsq. bcdcfn. bcdcfz. bcdctz. bcdsetsgn.",
+                              "<op> " VV ", {u1}", "w:cr6"},
+    {"bcdctsq. bcdctn.",      "<op> " VV, "w:cr6"},
     {"vmul10uq vmul10cuq",    "<op> " VV},
     {"vmul10euq vmul10ecuq",  "<op> " VVV},
 

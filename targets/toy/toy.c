@@ -31,7 +31,7 @@ static const sw_convention_row conventions[] = {
 
 static const sw_vocabulary vocabularies[] = {
     {"relation", "==|!=|<=|>=|<>|<|>|=|≠|≤|≥"},
-    {"operator", "+|-|*|/|%|&&|&|^|<<|>>|==|!=|<=|>=|<|>|×|and|or|xor|mod|div"},
+    {"operator", "+|-|*|/|%|&&|&|^|<<|>>|==|!=|<=|>=|<>|<|>|×|and|or|xor|mod|div"},
     END
 };
 
@@ -46,7 +46,8 @@ static const sw_choice_row choices[] = {
     {"<place>",   ".mem",      "mem[<address>]"},
     {"<place>",   ".pointer",  "*{r:reg}"},
     {"<place>",   ".sum",      "*(<address>)"},
-    {"<place>",   ".element",  "{r:reg}[<x>]"},
+    {"<place>",   ".element",  "{r:reg}[{r:reg}]"},
+    {"<place>",   ".numbered", "{r:reg}[{imm}]"},
     {"<then>",    "",          "goto {label}"},
     {"<then>",    ".then",     "then goto {label}"},
     END
@@ -63,7 +64,7 @@ static const sw_form_row forms[] = {
     {"add=+ sub=- mul=* div=/ or=| either=||", "{w:reg} = {r:reg} <op> <x>"},
     {"binary",             "{w:reg} = {r:reg} {operator} <x>"},
     {"reversed",           "{w:reg} = {imm} {operator} <x>"},
-    {"unary",              "{w:reg} = {-|!|~|not|neg|minus} {r:reg}"},
+    {"unary",              "{w:reg} = {-|!|~|not|neg|minus|uminus} {r:reg}"},
     {"update",             "{m:reg} {+=|-=|*=|/=|%=|&=|^=|<<=|>>=} <x>"},
     {"step",               "{m:reg}{++|--}"},
     {"load",               "{w:reg} = <place>"},
@@ -73,6 +74,8 @@ static const sw_form_row forms[] = {
     {"if.reversed",        "if {imm} {relation} {r:reg} <then>", NULL, SW_BRANCH},
     {"if.bracketed",       "if ({r:reg} {relation} <x>) <then>", NULL, SW_BRANCH},
     {"if.true=if if.not=if~not ifnot iffalse ifz ifnz", "<op> {r:reg} <then>", NULL, SW_BRANCH},
+    {"if.false",           "if !{r:reg} <then>", NULL, SW_BRANCH},
+    {"if.false.bracketed", "if (!{r:reg}) <then>", NULL, SW_BRANCH},
     {"if.true.bracketed",  "if ({r:reg}) <then>", NULL, SW_BRANCH},
     {"iffalse.relation",   "iffalse {r:reg} {relation} <x> <then>", NULL, SW_BRANCH},
     {"goto jump",          "<op> {label}", NULL, JUMP},

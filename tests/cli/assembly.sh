@@ -41,3 +41,20 @@ expect_status 2 spillway run "$scratch/stack.s" -a irc --emit asm
 expect_error "'ldr %x, [sp]' uses the stack by itself"
 expect_status 2 spillway run corpora/arm32.jsonl.gz -a linear --emit asm
 expect_error 'has no machine code'
+
+# A typed frame is dropped from a conditional return too.
+cat >"$scratch/early.s" <<'END'
+.target arm32
+.function f(%x)
+    push {r4, lr}
+    cmp %x, #0
+    popeq {r4, pc}
+    pop {r4, pc}
+.target hexagon
+.function g(%x)
+    %p = cmp.eq(%x,#0)
+    if (!%p.new) dealloc_return:nt
+END
+spillway run "$scratch/early.s" -a linear --emit asm >"$scratch/early.out"
+expect_equal "$(grep -E 'pop|bx|jump|dealloc' "$scratch/early.out" | xargs)" \
+    "bxeq lr bx lr if (!p0) jumpr r31 jumpr r31"

@@ -44,7 +44,8 @@ static sw_reg take_register(const sw_target *target, sw_class_id cls, bool last,
 /* Where one literal limits another, only the lowest of both are sure to go together. */
 static bool has_dependent_literals(const sw_form *form)
 {
-    static const char *const starts[] = {"ubfx", "sbfx", "bfi", "bfc", "vext", "vshrn", "vrshrn"};
+    static const char *const starts[] = {"ubfx",  "sbfx",   "bfi",   "bfc",   "vext",
+                                         "vshrn", "vrshrn", "vshll", "vqshr", "vqrshr"};
     for (size_t i = 0; i < SW_COUNT(starts); i++)
         if (strncmp(form->name, starts[i], strlen(starts[i])) == 0)
             return true;

@@ -34,9 +34,11 @@ static bool fail_for_label(const sw_reader *reader, const sw_statement *statemen
             sw_offer_word(&guess, reader->blocks.items[b].name);
     sw_position at = statement->at;
     const char *typed = strstr(at.line->text + at.offset + 1, statement->label);
+    sw_label advice = sw_did_you_mean(&guess);
     return sw_fail_here(reader, typed ? sw_position_of(at.line, typed) : at,
                         "this function has no label '%s'%s", statement->label,
-                        sw_did_you_mean(&guess).text);
+                        *advice.text ? advice.text
+                                     : "; a tail call is written as a call and a return");
 }
 
 static bool check_labels(sw_reader *reader)

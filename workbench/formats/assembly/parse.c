@@ -55,7 +55,7 @@ static bool define_label(sw_reader *reader, sw_position at, const char *name)
     return true;
 }
 
-/* `name:`, or in textbook code also `(7)` and `label name`. */
+/* `name:`, or in textbook code also `(7)`, `7)`, `7.` and `label name`. */
 static const char *scan_label_definition(sw_reader *reader, const char *text, const char **name)
 {
     bool textbook = reader->target->dialect.textbook;
@@ -63,6 +63,11 @@ static const char *scan_label_definition(sw_reader *reader, const char *text, co
     const char *end = after_keyword ? sw_scan_label(reader, after_keyword, name) : NULL;
     if (end)
         return end + (*end == ':');
+    size_t digits = textbook ? strspn(text, "0123456789") : 0;
+    if (digits > 0 && (text[digits] == ')' || text[digits] == '.')) {
+        *name = sw_copy_span(reader->arena, text, digits);
+        return text + digits + 1;
+    }
     sw_reg reg;
     const char *after_register = sw_scan_register(reader->target, text, &reg);
     end = sw_scan_label(reader, text, name);
@@ -75,6 +80,33 @@ static const char *scan_label_definition(sw_reader *reader, const char *text, co
 }
 
 /* Statements. */
+
+/* Older ARM texts put the condition before a mnemonic's suffix: ldreqb for ldrbeq. */
+static bool match_inner_condition(sw_reader *reader, sw_statement *statement, const char *text)
+{
+    enum { SHORTEST_STEM = 3, CONDITION = 2, LONGEST_SUFFIX = 2 };
+    const char *conditions = NULL;
+    for (uint32_t v = 0; v < reader->target->vocabularies.count; v++)
+        if (strcmp(reader->target->vocabularies.items[v].name, "cond") == 0)
+            conditions = reader->target->vocabularies.items[v].words;
+    /* The line itself is respelled for a moment, so that positions in it stay true. */
+    char *word = statement->at.line->text + (text - statement->at.line->text);
+    size_t length = sw_word_length(word);
+    for (size_t suffix = 1;
+         conditions && suffix <= LONGEST_SUFFIX && SHORTEST_STEM + CONDITION + suffix <= length;
+         suffix++) {
+        char *tail = word + length - suffix - CONDITION;
+        char *typed = sw_copy_span(reader->arena, tail, CONDITION + suffix);
+        if (!strcasestr(conditions, sw_copy_span(reader->arena, tail, CONDITION)))
+            continue;
+        memcpy(mempcpy(tail, typed + CONDITION, suffix), typed, CONDITION);
+        bool found = sw_match(reader, statement, word);
+        memcpy(tail, typed, CONDITION + suffix);
+        if (found)
+            return true;
+    }
+    return false;
+}
 
 /* `text` is one statement, which for now ends its line. */
 static bool parse_statement(sw_reader *reader, const sw_line *line, const char *text)
@@ -90,7 +122,7 @@ static bool parse_statement(sw_reader *reader, const sw_line *line, const char *
     if (notation != SW_NOT_NOTATION)
         return notation == SW_NOTATION_READ;
     sw_statement statement = {.at = sw_position_of(line, text), .stage = SW_STAGE_BODY};
-    if (!sw_match(reader, &statement, text))
+    if (!sw_match(reader, &statement, text) && !match_inner_condition(reader, &statement, text))
         return sw_explain_mismatch(reader, line, text);
     sw_add_statement(reader, statement);
     return true;
@@ -125,7 +157,8 @@ static bool is_remark(sw_reader *reader, const sw_line *line, const char *semico
 {
     sw_statement statement = {.at = sw_position_of(line, text)};
     bool spaced = semicolon > line->text && isspace((unsigned char)semicolon[-1]);
-    return spaced && reader->packet == SW_NONE && !sw_match(reader, &statement, text);
+    return spaced && reader->packet == SW_NONE && !sw_match(reader, &statement, text) &&
+           !match_inner_condition(reader, &statement, text);
 }
 
 /* Returns where the statement ends, or NULL on failure. */

@@ -156,6 +156,17 @@ static bool put_run_on(sw_printer *p, uint32_t instruction, uint32_t taken)
     return e == taken || edge->instruction != instruction || adjacent || put_edge(p, e);
 }
 
+/* A conditional return may be typed with a frame of its own, as in "popeq {r4, pc}". The first
+ * one in the table that stands for the same branch is the plain spelling. */
+static const char *plain_return(const sw_target *target, const sw_form *typed)
+{
+    for (const sw_form *form = target->forms.items; typed->code && form < typed; form++)
+        if (form->traits == typed->traits && form->size == typed->size && form->code &&
+            strcmp(form->code, typed->code) == 0)
+            return form->syntax;
+    return typed->syntax;
+}
+
 static bool put_instruction(sw_printer *p, uint32_t instruction)
 {
     const sw_instruction *at = &p->function->instructions.items[instruction];
@@ -171,7 +182,7 @@ static bool put_instruction(sw_printer *p, uint32_t instruction)
     }
     const char *code = code_of(form);
     if (sw_is_conditional_return(at) && sw_frame_is_empty(&p->frame)) {
-        code = form->syntax;
+        code = plain_return(p->target, form);
     } else if (sw_is_conditional_return(at)) {
         SW_PUSH(p->arena, fillers, (sw_filler){.name = "label", .text = sw_fresh_label(p, "exit")});
         p->shares_exit = true;
