@@ -44,6 +44,8 @@ static void note_tool(const bench *b, sw_trial *trial, const sw_child *tool)
     fprintf(stderr, "%s%s", said, *said && said[strlen(said) - 1] != '\n' ? "\n" : "");
     const char *ours = strstr(said, "error in backend: spillway: ");
     const char *line = ours ? strstr(ours, "spillway: ") + strlen("spillway: ") : said;
+    if (!ours && strstr(said, "Stack dump:"))
+        line = "clang crashed; its report is on standard error";
     line += strspn(line, "\n");
     fail_trial(trial, ours && strstr(line, ": wrong: ") ? SW_STATUS_WRONG : SW_STATUS_FAILED,
                sw_copy_span(b->arena, line, strcspn(line, "\n")));
