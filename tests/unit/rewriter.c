@@ -201,6 +201,15 @@ TEST(only_the_live_half_of_a_pair_travels)
     assert_edits(function, "p@p0:0-3", "spill p 1, reload p 3");
 }
 
+TEST(a_half_left_in_a_register_does_not_stand_in_for_the_pair)
+{
+    sw_function *function = with_registers(arena, 6,
+                                           "%a, %p:pair = op; e:%e:pair = op %x, %y, %a, %p.hi;"
+                                           "op %p, %a; return %p.hi");
+    function->shares_lanes = true;
+    assert_contains(edits_with(arena, function, "a@r4 p@p1 x@r0 y@r1", NULL, NULL), "reload p 2");
+}
+
 TEST(of_overlapping_placements_the_longer_lasting_takes_over)
 {
     assert_edits(with_registers(arena, 4, "%a = op; op %a; call; return %a"),
@@ -255,6 +264,7 @@ int main(void)
         ARENA_TEST(one_reload_serves_a_join_that_no_edge_reaches_in_a_register),
         ARENA_TEST(nothing_touches_memory_between_exclusives),
         ARENA_TEST(only_the_live_half_of_a_pair_travels),
+        ARENA_TEST(a_half_left_in_a_register_does_not_stand_in_for_the_pair),
         ARENA_TEST(of_overlapping_placements_the_longer_lasting_takes_over),
         ARENA_TEST(wrong_placements_are_not_mended),
         ARENA_TEST(too_many_operands_are_impossible),

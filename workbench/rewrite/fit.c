@@ -66,8 +66,8 @@ static bool is_still_there(const fitter *f, sw_value value, sw_lanes lanes, sw_p
     const sw_interval *interval = &f->r->liveness->intervals[value];
     for (uint32_t u = sw_use_after(interval, last->to / 2);
          u < interval->use_count && interval->uses[u].instruction < point / 2; u++)
-        if (interval->uses[u].writes)
-            return false; /* by an instruction that was dropped */
+        if (interval->uses[u].writes || (interval->uses[u].read & ~last->lanes))
+            return false; /* a dropped instruction, or one that a placed stay serves */
     sw_units blocked = {{0}}, units = sw_stay_units(f->r, last);
     if (last->to < point)
         sw_add_blocked(f->r->liveness, (sw_range){last->to, point, 0, false}, &blocked);
@@ -92,7 +92,7 @@ static void keep_until(fitter *f, sw_value value, sw_point point)
 static void advance(fitter *f, sw_point end)
 {
     for (const sw_stay *stay; (stay = sw_admit(f->r, &f->sweep, end));) {
-        if (!stay->fresh && f->last[stay->value].to < stay->from &&
+        if (!stay->fresh && stay->from % 2 == 0 && f->last[stay->value].to < stay->from &&
             !sw_is_frozen(f->function, stay->from / 2) &&
             is_still_there(f, stay->value, stay->lanes, stay->from))
             keep_until(f, stay->value, stay->from);
