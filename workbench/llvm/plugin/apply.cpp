@@ -220,9 +220,8 @@ void Applier::eraseDropped()
 {
     for (MachineBasicBlock &block : result) {
         for (MachineInstr &instruction : make_early_inc_range(block)) {
-            if (dropped.contains(&instruction))
-                instruction.eraseFromParent();
-            else if (instruction.isIdentityCopy() && instruction.getNumOperands() == 2)
+            if (dropped.contains(&instruction) ||
+                (instruction.isIdentityCopy() && instruction.getNumOperands() == 2))
                 instruction.eraseFromParent();
             else if (instruction.isIdentityCopy())
                 instruction.setDesc(tables.get(TargetOpcode::KILL));

@@ -252,7 +252,9 @@ void InstructionTranslator::run()
             addLiteral(translateLiteral(operand));
         }
     }
-    stable_sort(operands, [](const Operand &a, const Operand &b) { return a.place < b.place; });
+    llvm::sort(operands, [](const Operand &a, const Operand &b) {
+        return std::pair(a.place, a.theirs[0]) < std::pair(b.place, b.theirs[0]);
+    });
 
     SmallVector<sw_operand, 8> ours;
     for (const Operand &operand : operands)

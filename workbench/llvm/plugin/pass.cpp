@@ -68,7 +68,7 @@ class TranslatingPass : public MachineFunctionPass
     }
 
     sw_job job = {};
-    std::optional<Machine> machine;
+    std::unique_ptr<Machine> machine;
 
   private:
     void startJob(const MachineFunction &function)
@@ -78,7 +78,7 @@ class TranslatingPass : public MachineFunctionPass
         sw_error error;
         if (!sw_start_job(&job, &options, &error))
             stop(error.message);
-        machine.emplace(job.target, *function.getSubtarget().getRegisterInfo());
+        machine = std::make_unique<Machine>(job.target, *function.getSubtarget().getRegisterInfo());
         if (overlapsOption)
             errs() << machine->verifyOverlaps() << " registers overlap as LLVM's do\n";
     }

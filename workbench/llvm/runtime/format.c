@@ -102,7 +102,7 @@ static void expand(decimal *number, double value)
     }
     while (size--)
         for (uint32_t unit = BILLION / 10; unit; unit /= 10) {
-            int digit = limbs[size] / unit % 10;
+            int digit = (int)(limbs[size] / unit % 10);
             if (digit || number->count)
                 number->digits[number->count++] = (char)('0' + digit);
         }
@@ -245,7 +245,8 @@ static void convert(sink *output, conversion *field, va_list *arguments)
     } else if (field->letter == 's') {
         const char *text = va_arg(*arguments, const char *);
         text = text ? text : "(null)";
-        put_text(output, field, text, strnlen(text, field->precision < 0 ? -1 : field->precision));
+        put_text(output, field, text,
+                 (int)strnlen(text, field->precision < 0 ? -1 : field->precision));
     } else if (field->letter == 'c') {
         put_text(output, field, &(char){(char)va_arg(*arguments, int)}, 1);
     } else {
@@ -276,7 +277,7 @@ WEAK int vsnprintf(char *text, size_t size, const char *format, va_list argument
     put_formatted(&output, format, arguments);
     if (size)
         text[output.used] = 0;
-    return output.total;
+    return (int)output.total;
 }
 
 WEAK int vfprintf(stream *file, const char *format, va_list arguments)

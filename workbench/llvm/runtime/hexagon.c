@@ -31,12 +31,12 @@ long __spillway_system_call(long number, long first, long second, long third)
 
 WEAK long read(int descriptor, void *bytes, size_t size)
 {
-    return __spillway_system_call(CALL_READ, descriptor, (long)bytes, size);
+    return __spillway_system_call(CALL_READ, descriptor, (long)bytes, (long)size);
 }
 
 WEAK long write(int descriptor, const void *bytes, size_t size)
 {
-    return __spillway_system_call(CALL_WRITE, descriptor, (long)bytes, size);
+    return __spillway_system_call(CALL_WRITE, descriptor, (long)bytes, (long)size);
 }
 
 WEAK _Noreturn void _exit(int status)

@@ -31,11 +31,11 @@ void *memset(void *target, int byte, size_t size);
 size_t strlen(const char *text);
 size_t strnlen(const char *text, size_t limit);
 char *strchr(const char *text, int character);
-int isdigit(int character);
-int isspace(int character);
-int tolower(int character);
-int toupper(int character);
-double ldexp(double value, int exponent);
+int isdigit(int c);
+int isspace(int c);
+int tolower(int c);
+int toupper(int c);
+double ldexp(double value, int scale);
 double frexp(double value, int *exponent);
 double sqrt(double value);
 double pow(double base, double exponent);
@@ -62,7 +62,7 @@ static inline double double_of(uint64_t bits)
 static inline uint64_t split_double(double value, int *exponent)
 {
     uint64_t fraction = bits_of(value) & (HIDDEN_BIT - 1);
-    int field = bits_of(value) >> 52 & 0x7ff;
+    int field = (int)(bits_of(value) >> 52 & 0x7ff);
     int shift = field ? 0 : __builtin_clzll(fraction) - 11;
     *exponent = (field ? field : 1 - shift) - 1075;
     return fraction << shift | HIDDEN_BIT;

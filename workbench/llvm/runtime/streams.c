@@ -12,8 +12,8 @@ WEAK stream *stdin = &standard[0], *stdout = &standard[1], *stderr = &standard[2
 static size_t transfer(int call, const char *bytes, size_t size, size_t count, stream *file)
 {
     for (size_t done = 0, total = size * count; done < total;) {
-        long step =
-            __spillway_system_call(call, file->descriptor, (long)(bytes + done), total - done);
+        long step = __spillway_system_call(call, file->descriptor, (long)(bytes + done),
+                                           (long)(total - done));
         if (step <= 0) {
             file->ended = true;
             return done / size;

@@ -158,7 +158,7 @@ WEAK char *strrchr(const char *text, int character)
 
 WEAK char *strstr(const char *text, const char *part)
 {
-    for (size_t length = strlen(part); strncmp(text, part, length); text++)
+    for (size_t length = strlen(part); strncmp(text, part, length) != 0; text++)
         if (!*text)
             return NULL;
     return (char *)text;

@@ -25,7 +25,7 @@ static void *new_block(int order, size_t alignment)
     if (wanted < heap_next)
         return NULL;
     if (end > heap_end) {
-        if ((uintptr_t)__spillway_system_call(CALL_BREAK, wanted, 0, 0) != wanted)
+        if ((uintptr_t)__spillway_system_call(CALL_BREAK, (long)wanted, 0, 0) != wanted)
             return NULL;
         heap_end = wanted;
     }
@@ -231,7 +231,7 @@ WEAK double strtod(const char *text, char **end)
     if (end)
         *end = (char *)(has_digits ? next : text);
     if (value != 0)
-        value = scale < 0 ? value / pow(10, -scale) : value * pow(10, scale);
+        value = scale < 0 ? value / pow(10, (double)-scale) : value * pow(10, (double)scale);
     return negative && has_digits ? -value : value;
 }
 
@@ -253,7 +253,7 @@ static int next_random(void)
 {
     uint32_t sum = lagged[(lag_position + 3) % 31] += lagged[lag_position];
     lag_position = (lag_position + 1) % 31;
-    return sum >> 1;
+    return (int)(sum >> 1);
 }
 
 WEAK void srand(unsigned seed)
