@@ -60,6 +60,16 @@ expect_output off
 expect_status 2 spillway sweep "$corpus" --regs 9-4
 expect_error "not a range"
 
+# Plug-ins whose names give one colour are told apart, and a total that lacks a function says so.
+jq -c '.allocator |= ({"irc": "./a.so", "local": "./h.so"}[.] // .) | if .position == 0 then .status = "crashed" else . end' \
+    "$results" >"$scratch/plugins.jsonl"
+expect_status 0 spillway plot "$scratch/plugins.jsonl" --keep -o "$scratch/plugins.svg"
+expect_equal "$(grep keyentry "$scratch/plugins.gp" | grep -o '#[0-9a-f]*' | sort -u | wc -l)" 3
+grep -qF "some functions have no result" "$scratch/plugins.svg" || fail "the bars do not say what they lack"
+expect_status 2 spillway plot "$scratch/plugins.jsonl" -a ./a.so --kind ratios -o "$scratch/empty.svg"
+expect_error "nothing for that plot"
+expect_status 2 spillway plot "$results" --measure cost -o "$scratch/ignored.svg"
+
 # Regressions
 expect_status 0 spillway diff "$results" "$results"
 jq -c 'if .allocator == "irc" then .cost = (.cost + 1) * 1.1 - 1 else . end | .corpus |= "elsewhere/" + .' "$results" >"$scratch/worse.jsonl"

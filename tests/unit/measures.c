@@ -67,6 +67,7 @@ static sw_row row_of(const char *allocator, sw_status status, double cost, uint6
                     .function = "f",
                     .target = "toy",
                     .weights = "",
+                    .convention = "",
                     .allocator = allocator,
                     .options = "",
                     .status = status,

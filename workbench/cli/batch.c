@@ -2,6 +2,7 @@
 #include "cli.h"
 
 #include "journal.h"
+#include "targets.h"
 
 #include <fnmatch.h>
 #include <inttypes.h>
@@ -40,11 +41,26 @@ static bool same_file(const char *a, const char *b)
            first.st_ino == second.st_ino;
 }
 
+/* The option that a word which names no file was probably meant for, or NULL. */
+static const char *forgotten_option(sw_arena *arena, const char *word)
+{
+    sw_method method;
+    sw_error unknown;
+    if (access(word, F_OK) == 0 || sw_is_plugin(word))
+        return NULL;
+    if (sw_builtin_target(arena, word))
+        return "--target";
+    return sw_find_method(arena, word, &method, &unknown) ? "-a" : NULL;
+}
+
 static bool add_input(sw_cli *cli, sw_plan *plan, const char *path, sw_error *error)
 {
     if (fnmatch("*.so", path, 0) == 0)
         return sw_fail(
             error, "%s is a plug-in, and needs -a; put a pattern in quotes: -a 'class/*.so'", path);
+    const char *option = forgotten_option(cli->arena, path);
+    if (option)
+        return sw_fail(error, "there is no file %s; did you mean %s %s?", path, option, path);
     if (cli->output && same_file(path, cli->output))
         return sw_fail(error, "-o would write the results over the input %s", path);
     for (uint32_t i = 0; i < plan->inputs.count; i++)
@@ -54,8 +70,30 @@ static bool add_input(sw_cli *cli, sw_plan *plan, const char *path, sw_error *er
     return true;
 }
 
+static bool find_methods(sw_cli *cli, sw_error *error)
+{
+    for (uint32_t t = 0; t < cli->allocator_texts.count; t++)
+        if (!sw_add_methods(cli->arena, cli->allocator_texts.items[t], &cli->methods, error))
+            return false;
+    return cli->methods.count ||
+           sw_add_methods(cli->arena, SW_USUAL_ALLOCATORS, &cli->methods, error);
+}
+
+static void warn_of_misleading_output(const sw_cli *cli)
+{
+    if (cli->output &&
+        fnmatch("*.@(csv|md|tex|html|svg|png|pdf)", cli->output, FNM_EXTMATCH | FNM_CASEFOLD) == 0)
+        sw_complain(cli,
+                    "%s will hold results as JSON Lines; for a table use --format and >, and for a "
+                    "page or a picture `report` or `plot`",
+                    cli->output);
+}
+
 bool sw_start_plan(sw_cli *cli, sw_plan *plan, sw_error *error)
 {
+    if (!find_methods(cli, error) || !sw_find_chosen_target(cli, error))
+        return false;
+    warn_of_misleading_output(cli);
     *plan = (sw_plan){.input_options = sw_input_options_of(cli),
                       .function = cli->function,
                       .pre = cli->pre,

@@ -55,6 +55,7 @@ typedef struct sw_cli {
     uint32_t shard, shard_count; /* --shard I/N, where I counts from 1; or 0 and 0 */
     bool resume;
     bool timeout_given;
+    bool takes_results;
 } sw_cli;
 
 typedef struct sw_command {
@@ -79,6 +80,9 @@ enum {
     SW_TAKES_JOBS = 1 << 9,
     SW_TAKES_TIMEOUT = 1 << 10,
     SW_TAKES_SHARDS = 1 << 11, /* --shard, --resume */
+    /* Results may name plug-ins and targets that are not here, so -a and --target are left for
+     * sw_start_plan or sw_load_operands to look up. */
+    SW_TAKES_RESULTS = 1 << 12,
 
     SW_TAKES_INPUT = SW_TAKES_FUNCTION | SW_TAKES_TARGET | SW_TAKES_TARGET_FILE,
     SW_TAKES_CONDITIONS = SW_TAKES_REGS | SW_TAKES_WEIGHTS | SW_TAKES_PRE,
@@ -118,7 +122,8 @@ bool sw_pick_function(sw_cli *cli, const char *path, sw_recording *recording, sw
 /* From here on, a crash of the method's plug-in ends the program with a message and status 1. */
 void sw_blame_crashes_on(const sw_method *method);
 
-/* A plan with the operands as its inputs (or else the bundled corpora), and the shared options. */
+/* A plan with the operands as its inputs (or else the bundled corpora), and the shared options.
+ * Sets the cli's methods, to the usual ones if there was no -a. */
 bool sw_start_plan(sw_cli *cli, sw_plan *plan, sw_error *error);
 void sw_add_job(sw_cli *cli, sw_plan *plan, const sw_method *method, sw_conditions conditions);
 /* Runs a plan with a progress bar, and reports faults on standard error. `take_rows` gets the rows
@@ -129,9 +134,12 @@ int sw_run_plan(sw_cli *cli, const sw_plan *plan, sw_row_taker *take_rows, void 
                 bool *complete);
 
 /* Joins the results that the operands name, and keeps the rows that -a, -f and --target choose and
- * those of the reference `against`, which may be NULL. Fails if none is left. */
+ * those of the reference `against`, which may be NULL. The cli's methods get the names and
+ * labels that -a chose, and nothing else. Fails on a choice that no row has. */
 bool sw_load_operands(sw_cli *cli, const char *against, sw_results *results, sw_error *error);
-/* The same, and sums them up. */
+/* The exit status of the run that made them. */
+int sw_status_of_results(const sw_results *results);
+/* Loads as sw_load_operands does, and sums up. */
 bool sw_summarize_operands(sw_cli *cli, sw_summary *summary, sw_results *results, sw_error *error);
 
 /* The running program's own path. */

@@ -85,9 +85,7 @@ static const sw_method *find_reference(sw_cli *cli, const char *against, sw_erro
 
 static bool make_plan(sw_cli *cli, sw_summary *summary, sw_plan *plan, sw_error *error)
 {
-    if (!sw_start_plan(cli, plan, error) ||
-        (!cli->methods.count &&
-         !sw_add_methods(cli->arena, SW_USUAL_ALLOCATORS, &cli->methods, error)))
+    if (!sw_start_plan(cli, plan, error))
         return false;
     bool names_baselines = false;
     for (uint32_t m = 0; m < cli->methods.count; m++)
@@ -168,10 +166,7 @@ static int compare_results(sw_cli *cli, sw_comparing *comparing)
     for (uint32_t f = 0; f < results.function_count; f++)
         take_rows(comparing, results.rows.items + results.first[f],
                   results.first[f + 1] - results.first[f]);
-    int status = SW_EXIT_WELL;
-    for (uint32_t r = 0; r < results.rows.count; r++)
-        status = sw_is_measured(&results.rows.items[r]) ? status : SW_EXIT_WRONG;
-    return print_table(cli, comparing, status);
+    return print_table(cli, comparing, sw_status_of_results(&results));
 }
 
 static int compare(sw_cli *cli)
@@ -190,7 +185,8 @@ static int compare(sw_cli *cli)
     sw_comparing comparing = {.summary = {.arena = cli->arena}};
     sw_parse_options(cli, &argp,
                      SW_TAKES_ALLOCATORS | SW_TAKES_CONDITIONS | SW_TAKES_INPUT | SW_TAKES_FORMAT |
-                         SW_TAKES_OUTPUT | SW_TAKES_JOBS | SW_TAKES_TIMEOUT | SW_TAKES_SHARDS,
+                         SW_TAKES_OUTPUT | SW_TAKES_JOBS | SW_TAKES_TIMEOUT | SW_TAKES_SHARDS |
+                         SW_TAKES_RESULTS,
                      &comparing);
     comparing.summary.by_corpus = comparing.by == BY_CORPUS;
     if (comparing.by == BY_FUNCTION)

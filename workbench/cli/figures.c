@@ -30,7 +30,7 @@ static bool save_sources(const sw_figure *figure, const char *path, const char *
 
 int sw_save_figure(sw_cli *cli, const sw_figure *figure, const char *path, bool keep)
 {
-    if (figure->legend.count == 0)
+    if (!sw_has_data(figure))
         return sw_complain(cli, "these results have nothing for that plot to show");
     sw_error error, trouble;
     sw_span picture;

@@ -110,7 +110,7 @@ static error_t parse_shared(int key, char *argument, struct argp_state *state)
     switch (key) {
     case 'a':
         SW_PUSH(cli->arena, cli->allocator_texts, argument);
-        if (!sw_add_methods(cli->arena, argument, &cli->methods, &error))
+        if (!cli->takes_results && !sw_add_methods(cli->arena, argument, &cli->methods, &error))
             refuse(state, &error);
         return 0;
     case KEY_REGS:
@@ -157,7 +157,7 @@ static error_t parse_shared(int key, char *argument, struct argp_state *state)
         SW_PUSH(cli->arena, cli->operands, argument);
         return 0;
     case ARGP_KEY_END:
-        if (!sw_find_chosen_target(cli, &error))
+        if (!cli->takes_results && !sw_find_chosen_target(cli, &error))
             refuse(state, &error);
         return 0;
     default:
@@ -249,6 +249,7 @@ void sw_parse_options(sw_cli *cli, const struct argp *argp, unsigned shared, voi
     cli->conditions = sw_default_conditions();
     cli->jobs = processor_count();
     cli->timeout = DEFAULT_TIMEOUT;
+    cli->takes_results = shared & SW_TAKES_RESULTS;
 
     /* argp passes no input to a child that has neither options nor a parser. */
     struct argp first = {.options = argp->options,

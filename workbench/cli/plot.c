@@ -7,7 +7,7 @@ enum { TOTALS, RATIOS, SCATTER, TRADEOFF, SCALING, SWEEP, UNCHOSEN };
 typedef struct sw_plotting {
     uint32_t kind;
     sw_measure measure;
-    bool keep;
+    bool measure_given, keep;
     sw_summary summary;
 } sw_plotting;
 
@@ -25,6 +25,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
     static const char *const kinds[] = {"totals",   "ratios",  "scatter",
                                         "tradeoff", "scaling", "sweep"};
     sw_plotting *plotting = state->input;
+    plotting->measure_given |= key == KEY_MEASURE;
     if (key == KEY_KIND)
         plotting->kind = sw_choice_argument(state, "--kind", argument, kinds, SW_COUNT(kinds));
     else if (key == KEY_AGAINST)
@@ -52,7 +53,12 @@ static const sw_figure *make_figure(sw_cli *cli, const sw_plotting *plotting,
 {
     const sw_summary *summary = &plotting->summary;
     const char *swept = sw_swept_setting(cli->arena, summary);
-    switch (plotting->kind != UNCHOSEN ? plotting->kind : swept ? SWEEP : TOTALS) {
+    uint32_t kind = plotting->kind != UNCHOSEN ? plotting->kind : swept ? SWEEP : TOTALS;
+    if (plotting->measure_given && kind != SWEEP) {
+        sw_fail(error, "--measure is for the plot of a sweep; --kind chooses among the others");
+        return NULL;
+    }
+    switch (kind) {
     case TOTALS:
         return sw_plot_totals(cli->arena, summary);
     case RATIOS:
@@ -87,16 +93,20 @@ static int plot(sw_cli *cli)
                "  sweep      a measure against what was swept (the default for a sweep)\n\n"
                "-a and --target choose among the results."};
     sw_plotting plotting = {.kind = UNCHOSEN, .summary = {.arena = cli->arena}};
-    sw_parse_options(cli, &argp, SW_TAKES_ALLOCATORS | SW_TAKES_TARGET | SW_TAKES_OUTPUT,
+    sw_parse_options(cli, &argp,
+                     SW_TAKES_ALLOCATORS | SW_TAKES_TARGET | SW_TAKES_OUTPUT | SW_TAKES_RESULTS,
                      &plotting);
     if (!cli->output)
         return sw_complain(cli, "name the picture with -o, as in -o plot.svg");
-    if (plotting.kind == SCATTER && cli->methods.count == 2 && !plotting.summary.against)
-        plotting.summary.against = cli->methods.items[1].label;
     sw_results results;
     sw_error error;
     if (!sw_check_picture_path(cli->output, &error) ||
-        !sw_summarize_operands(cli, &plotting.summary, &results, &error))
+        !sw_load_operands(cli, plotting.summary.against, &results, &error))
+        return sw_report_error(cli, &error);
+    if (plotting.kind == SCATTER && cli->methods.count == 2 && !plotting.summary.against)
+        plotting.summary.against = cli->methods.items[1].label;
+    sw_summarize_results(&plotting.summary, &results);
+    if (!sw_check_reference(&plotting.summary, &error))
         return sw_report_error(cli, &error);
     const sw_figure *figure = make_figure(cli, &plotting, &results, &error);
     return figure ? sw_save_figure(cli, figure, cli->output, plotting.keep)

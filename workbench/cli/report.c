@@ -39,7 +39,9 @@ static int report(sw_cli *cli)
                                          "functions that win and lose most.\vA name that ends in "
                                          ".tex or .md, and not .html, gets the tables alone."};
     sw_summary summary = {.arena = cli->arena};
-    sw_parse_options(cli, &argp, SW_TAKES_ALLOCATORS | SW_TAKES_TARGET | SW_TAKES_OUTPUT, &summary);
+    sw_parse_options(cli, &argp,
+                     SW_TAKES_ALLOCATORS | SW_TAKES_TARGET | SW_TAKES_OUTPUT | SW_TAKES_RESULTS,
+                     &summary);
     const char *path = cli->output ? cli->output : "";
     bool is_page = ends_in(path, ".html") || ends_in(path, ".htm") || strcmp(path, "-") == 0;
     if (!is_page && !ends_in(path, ".tex") && !ends_in(path, ".md"))

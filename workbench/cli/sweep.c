@@ -6,7 +6,7 @@
 #include <string.h>
 
 enum { KEY_REGS = 256, KEY_OPTION, KEY_MEASURE, KEY_PLOT, KEY_KEEP };
-enum { MOST_POINTS = 256, MOST_REGS = 1024 };
+enum { MOST_POINTS = 256 };
 
 typedef struct sw_sweeping {
     const char *regs, *option, *plot;
@@ -112,8 +112,6 @@ static bool make_plan(sw_cli *cli, const sw_sweeping *sweeping, sw_plan *plan, s
 {
     sw_texts counts = {0};
     if (!sw_start_plan(cli, plan, error) ||
-        (!cli->methods.count &&
-         !sw_add_methods(cli->arena, SW_USUAL_ALLOCATORS, &cli->methods, error)) ||
         (sweeping->option && !vary_option(cli, sweeping->option, error)) ||
         !parse_list(cli->arena,
                     sweeping->regs     ? sweeping->regs
@@ -126,8 +124,8 @@ static bool make_plan(sw_cli *cli, const sw_sweeping *sweeping, sw_plan *plan, s
     for (uint32_t c = 0; c < counts.count; c++) {
         char *end;
         long count = strtol(counts.items[c], &end, 10);
-        if (sweeping->regs && (*end || count < 1 || count > MOST_REGS))
-            return sw_fail(error, "--regs takes counts from 1 to %d, not '%s'", MOST_REGS,
+        if (sweeping->regs && (*end || count < 1 || count > SW_MAX_UNITS))
+            return sw_fail(error, "--regs takes counts from 1 to %d, not '%s'", SW_MAX_UNITS,
                            counts.items[c]);
         for (uint32_t m = 0; m < cli->methods.count; m++) {
             if (!cli->methods.items[m].allocator)
@@ -180,7 +178,7 @@ static int sweep(sw_cli *cli)
     sw_parse_options(cli, &argp,
                      SW_TAKES_ALLOCATORS | SW_TAKES_WEIGHTS | SW_TAKES_PRE | SW_TAKES_INPUT |
                          SW_TAKES_FORMAT | SW_TAKES_OUTPUT | SW_TAKES_JOBS | SW_TAKES_TIMEOUT |
-                         SW_TAKES_SHARDS,
+                         SW_TAKES_SHARDS | SW_TAKES_RESULTS,
                      &sweeping);
     if (cli->output && !sweeping.plot && sw_picture_format_of(cli->output) != SW_NO_PICTURE) {
         sweeping.plot = cli->output;
@@ -195,7 +193,7 @@ static int sweep(sw_cli *cli)
             return sw_complain(cli, "--regs and -o need a corpus, and these are results; `compare "
                                     "-o` joins them into one file");
         return sw_summarize_operands(cli, &sweeping.summary, &results, &error)
-                   ? show(cli, &sweeping, SW_EXIT_WELL)
+                   ? show(cli, &sweeping, sw_status_of_results(&results))
                    : sw_report_error(cli, &error);
     }
     sw_plan plan;

@@ -222,10 +222,12 @@ static sw_input_status cut_corpus(sw_cutter *cutter, sw_error *error)
             return SW_INPUT_BAD_FILE;
     if (status != SW_INPUT_OK || cutter->header.count > 0)
         return status;
-    sw_fail(error,
-            "%s:%u: this JSON is not a corpus, which starts with a header such as "
-            "{\"format\": \"" SW_CORPUS_FORMAT "\", \"target\": \"arm32\"}",
-            sw_lines_path(cutter->lines), cutter->line);
+    if (memmem(cutter->text.items, cutter->text.count, "\"status\"", strlen("\"status\"")))
+        sw_fail(error, "these are results, not a corpus; from a pipe, `compare` needs --results");
+    else
+        sw_fail(error, "this JSON is not a corpus, which starts with a header such as "
+                       "{\"format\": \"" SW_CORPUS_FORMAT "\", \"target\": \"arm32\"}");
+    sw_fail_at(error, "%s:%u: ", sw_lines_path(cutter->lines), cutter->line);
     return SW_INPUT_BAD_FILE;
 }
 

@@ -164,10 +164,13 @@ bool sw_load_results(sw_arena *arena, const char *const *paths, uint32_t path_co
                      sw_results *results, sw_error *error)
 {
     sw_rows rows = {0};
+    sw_texts files = {0};
+    for (uint32_t p = 0; p < path_count; p++)
+        sw_add_results_paths(arena, paths[p], &files);
     uint32_t empty_files = 0;
-    for (uint32_t p = 0; p < path_count; p++) {
+    for (uint32_t f = 0; f < files.count; f++) {
         uint32_t before = rows.count;
-        if (!read_rows(arena, paths[p], &rows, error))
+        if (!read_rows(arena, files.items[f], &rows, error))
             return false;
         empty_files += rows.count == before;
     }

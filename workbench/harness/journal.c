@@ -123,8 +123,8 @@ static void recall_row(sw_task *task, const sw_row *old)
     *row = *old;
     row->corpus = task->model.corpus;
     row->function = task->model.function;
-    const char **texts[] = {&row->target, &row->weights, &row->allocator, &row->options,
-                            &row->reason};
+    const char **texts[] = {&row->target,  &row->weights, &row->allocator,
+                            &row->options, &row->reason,  &row->convention};
     for (size_t t = 0; t < SW_COUNT(texts); t++)
         *texts[t] = sw_task_text(task, *texts[t]);
     task->next_job += row->status != SW_STATUS_RECORDED;

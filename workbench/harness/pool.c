@@ -219,7 +219,9 @@ static bool take_reply(const sw_pool *pool, sw_worker *worker, const sw_reply *r
     if (!task || task == worker->unsent || text[reply->text_length] ||
         worker->parsed != (reply->kind == SW_REPLY_OUTCOME) || reply->status >= SW_STATUS_COUNT)
         return false;
-    if (reply->kind == SW_REPLY_BASELINE) {
+    if (reply->kind == SW_REPLY_CONVENTION) {
+        task->model.convention = sw_task_text(task, text);
+    } else if (reply->kind == SW_REPLY_BASELINE) {
         take_baseline(pool, task, reply, text);
     } else if (reply->kind == SW_REPLY_PARSED) {
         take_function(task, reply, text);

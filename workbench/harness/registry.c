@@ -283,17 +283,23 @@ static size_t item_length(sw_arena *arena, const char *list)
     return length;
 }
 
-bool sw_add_methods(sw_arena *arena, const char *list, sw_methods *methods, sw_error *error)
+void sw_split_methods(sw_arena *arena, const char *list, sw_texts *items)
 {
-    if (!list[strspn(list, ", ")])
-        return sw_fail(error, "the list of allocators is empty");
     while (*(list += strspn(list, ", "))) {
         size_t length = item_length(arena, list);
-        if (!add_item(arena, sw_copy_span(arena, list, length), methods, error))
-            return false;
+        SW_PUSH(arena, *items, trimmed(arena, list, length));
         list += length;
     }
-    return true;
+}
+
+bool sw_add_methods(sw_arena *arena, const char *list, sw_methods *methods, sw_error *error)
+{
+    sw_texts items = {0};
+    sw_split_methods(arena, list, &items);
+    for (uint32_t i = 0; i < items.count; i++)
+        if (!add_item(arena, items.items[i], methods, error))
+            return false;
+    return items.count > 0 || sw_fail(error, "the list of allocators is empty");
 }
 
 void sw_close_method(const sw_method *method)

@@ -24,6 +24,7 @@ typedef struct sw_method {
 } sw_method;
 
 typedef SW_ARRAY(sw_method) sw_methods;
+typedef SW_ARRAY(const char *) sw_texts;
 
 /* The names under which baselines are recorded, best reference first. Ends with NULL. */
 extern const char *const sw_baseline_names[];
@@ -33,6 +34,8 @@ bool sw_find_method(sw_arena *arena, const char *text, sw_method *method, sw_err
 /* Appends the methods of a list with commas, in which "all" stands for every built-in allocator
  * and a plug-in's path may have wildcards. One that is there already is not added again. */
 bool sw_add_methods(sw_arena *arena, const char *list, sw_methods *methods, sw_error *error);
+/* Appends the items of such a list, without looking them up. */
+void sw_split_methods(sw_arena *arena, const char *list, sw_texts *items);
 bool sw_is_plugin(const char *name);
 const char *sw_method_label(sw_arena *arena, const char *name, const char *options);
 /* Stops whatever a plug-in has running. */

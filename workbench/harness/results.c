@@ -5,6 +5,8 @@
 #include "nearest.h"
 #include "printable.h"
 
+#include <dirent.h>
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -34,7 +36,8 @@ bool sw_same_function(const sw_row *a, const sw_row *b)
 
 bool sw_same_conditions(const sw_row *a, const sw_row *b)
 {
-    return a->regs == b->regs && a->pre == b->pre && strcmp(a->weights, b->weights) == 0;
+    return a->regs == b->regs && a->pre == b->pre && strcmp(a->weights, b->weights) == 0 &&
+           strcmp(a->convention, b->convention) == 0;
 }
 
 bool sw_same_allocator(const sw_row *a, const sw_row *b)
@@ -55,7 +58,7 @@ sw_row sw_copy_row(sw_arena *arena, const sw_row *row)
 {
     sw_row copy = *row;
     const char **texts[] = {&copy.corpus,    &copy.function, &copy.target, &copy.weights,
-                            &copy.allocator, &copy.options,  &copy.reason};
+                            &copy.allocator, &copy.options,  &copy.reason, &copy.convention};
     for (size_t t = 0; t < SW_COUNT(texts); t++)
         *texts[t] = **texts[t] ? sw_copy_text(arena, *texts[t]) : "";
     return copy;
@@ -96,6 +99,8 @@ static void set_what_applies(json_t *object, const sw_row *row)
 {
     if (*row->reason)
         set_text(object, "reason", row->reason);
+    if (*row->convention)
+        set_text(object, "convention", row->convention);
     if (row->regs)
         json_object_set_new(object, "regs", json_integer(row->regs));
     if (row->grown)
@@ -135,7 +140,7 @@ void sw_print_row(FILE *stream, const sw_row *row)
 #define MEASURE_KEYS "spills reloads moves remats saved frame bytes cost"
 #define OTHER_KEYS                                                                             \
     "corpus options instructions position seconds reason regs grown weights pre proved shard " \
-    "version"
+    "convention version"
 
 static bool read_shard(const char *text, sw_row *row, sw_error *error)
 {
@@ -183,6 +188,7 @@ static bool row_from_json(json_t *object, sw_row *row, sw_error *error)
     row->instructions = sw_count_field(&fields, "instructions", UINT32_MAX, 0);
     row->regs = sw_count_field(&fields, "regs", UINT32_MAX, 0);
     row->weights = sw_text_field(&fields, "weights", "");
+    row->convention = sw_text_field(&fields, "convention", "");
     row->pre = sw_flag_field(&fields, "pre");
     row->allocator = sw_text_field(&fields, "allocator", "");
     row->options = sw_text_field(&fields, "options", "");
@@ -254,7 +260,31 @@ sw_row_status sw_read_row(sw_results_reader *reader, sw_arena *arena, sw_row *ro
     return good ? SW_ROW_READ : SW_ROW_BAD;
 }
 
-bool sw_is_results_file(const char *path)
+/* Finding */
+
+static int is_json(const struct dirent *entry)
+{
+    static const char *const patterns[] = {"*.jsonl", "*.jsonl.gz", "*.json", "*.json.gz"};
+    for (size_t p = 0; p < SW_COUNT(patterns); p++)
+        if (fnmatch(patterns[p], entry->d_name, FNM_PERIOD | FNM_CASEFOLD) == 0)
+            return true;
+    return false;
+}
+
+void sw_add_results_paths(sw_arena *arena, const char *path, sw_texts *paths)
+{
+    struct dirent **entries = NULL;
+    int count = scandir(path, &entries, is_json, alphasort);
+    for (int e = 0; e < count; e++) {
+        SW_PUSH(arena, *paths, sw_format(arena, "%s/%s", path, entries[e]->d_name));
+        free(entries[e]);
+    }
+    free(entries);
+    if (count <= 0)
+        SW_PUSH(arena, *paths, path);
+}
+
+static bool starts_like_results(const char *path)
 {
     struct stat status;
     sw_error error;
@@ -269,4 +299,21 @@ bool sw_is_results_file(const char *path)
     json_decref(first);
     sw_close_lines(lines);
     return is_results;
+}
+
+bool sw_is_results_file(const char *path)
+{
+    sw_arena arena = {0};
+    sw_texts paths = {0};
+    sw_add_results_paths(&arena, path, &paths);
+    uint32_t results = 0, others = 0;
+    for (uint32_t p = 0; p < paths.count && !others; p++) {
+        struct stat status;
+        if (starts_like_results(paths.items[p]))
+            results++;
+        else /* an empty file may be a shard that had no function to do */
+            others += stat(paths.items[p], &status) != 0 || status.st_size > 0;
+    }
+    sw_arena_free(&arena);
+    return results && !others;
 }

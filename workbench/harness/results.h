@@ -18,6 +18,7 @@ typedef struct sw_row {
 
     uint32_t regs; /* under which conditions */
     const char *weights;
+    const char *convention; /* unless it is the target's default or LLVM's */
     bool pre;
 
     const char *allocator, *options;
@@ -57,8 +58,11 @@ typedef struct sw_results_reader {
 
 typedef enum sw_row_status { SW_ROW_READ, SW_ROWS_ENDED, SW_ROW_BAD } sw_row_status;
 sw_row_status sw_read_row(sw_results_reader *reader, sw_arena *arena, sw_row *row, sw_error *error);
-/* Whether a path names a file that starts like results. */
+/* Whether a path names a file that starts like results, or a folder of nothing but such files. */
 bool sw_is_results_file(const char *path);
+
+/* Appends the path; or, for a folder, those of the JSON files in it. */
+void sw_add_results_paths(sw_arena *arena, const char *path, sw_texts *paths);
 
 /* Whole files in memory. */
 typedef struct sw_results {
@@ -68,7 +72,7 @@ typedef struct sw_results {
     uint32_t function_count;
 } sw_results;
 
-/* Reads files ("-" is standard input) and joins them, as sw_join_rows does. */
+/* Reads files or folders ("-" is standard input) and joins them, as sw_join_rows does. */
 bool sw_load_results(sw_arena *arena, const char *const *paths, uint32_t path_count,
                      sw_results *results, sw_error *error);
 /* Orders rows by function. Fails if a shard is missing or a row is there twice; but a baseline may

@@ -22,8 +22,6 @@ typedef struct sw_job {
     double timeout; /* seconds; 0 for no limit */
 } sw_job;
 
-typedef SW_ARRAY(const char *) sw_texts;
-
 typedef struct sw_plan {
     sw_texts inputs;
     sw_input_options input_options; /* with a target, functions for other targets are passed over */

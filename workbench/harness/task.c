@@ -60,6 +60,7 @@ sw_task *sw_new_task(const sw_record *record, const sw_task *previous)
                            .function = task->record.name,
                            .target = task->record.target,
                            .weights = "",
+                           .convention = "",
                            .options = "",
                            .reason = ""};
     return task;

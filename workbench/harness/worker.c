@@ -54,7 +54,7 @@ static void reply(sw_server *server, sw_reply reply, const char *text)
     reply.measures.seconds = sw_as_stored(reply.measures.seconds);
     fwrite(&reply, sizeof reply, 1, server->replies);
     fwrite(text, 1, reply.text_length + 1, server->replies);
-    if (reply.kind != SW_REPLY_BASELINE)
+    if (reply.kind != SW_REPLY_CONVENTION && reply.kind != SW_REPLY_BASELINE)
         fflush(server->replies);
 }
 
@@ -92,6 +92,14 @@ static void do_job(sw_server *server, const sw_function *function, const sw_job 
     sw_arena_reset(&server->job_arena);
 }
 
+/* LLVM's is the target's default, with no scratch register reserved. */
+static bool has_usual_convention(const sw_function *function)
+{
+    const char *name = function->convention.name;
+    return strcmp(name, function->target->conventions.items[0].name) == 0 ||
+           strcmp(name, "llvm") == 0;
+}
+
 static void serve(sw_server *server, const sw_record *record, uint32_t first_job)
 {
     const sw_plan *plan = server->plan;
@@ -104,6 +112,8 @@ static void serve(sw_server *server, const sw_record *record, uint32_t first_job
         return;
     }
     const sw_function *function = recording.function;
+    if (!has_usual_convention(function))
+        reply(server, (sw_reply){.kind = SW_REPLY_CONVENTION}, function->convention.name);
     if (first_job == 0)
         score_baselines(server, &recording);
     reply(server,

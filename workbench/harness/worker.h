@@ -18,6 +18,7 @@ typedef struct sw_request {
 } sw_request;
 
 typedef enum sw_reply_kind {
+    SW_REPLY_CONVENTION, /* the text is its name; sent first, unless it is the usual */
     SW_REPLY_BASELINE,   /* the text is its name */
     SW_REPLY_PARSED,     /* the text is the target */
     SW_REPLY_UNREADABLE, /* the text says why; nothing else comes for this request */

@@ -12,7 +12,8 @@ static void add_columns(sw_table *table, const sw_column *columns, size_t count)
         sw_add_column(table, columns[c].key, columns[c].heading);
 }
 
-static const sw_column condition_columns[] = {{"regs", NULL}, {"weights", NULL}, {"pre", NULL}};
+static const sw_column condition_columns[] = {
+    {"regs", NULL}, {"weights", NULL}, {"pre", NULL}, {"convention", NULL}};
 
 static void add_conditions(sw_table *table, const sw_row *row)
 {
@@ -22,6 +23,7 @@ static void add_conditions(sw_table *table, const sw_row *row)
         sw_cell_empty(table);
     sw_cell_text(table, row->weights);
     sw_cell_flag(table, row->pre);
+    sw_cell_text(table, row->convention);
 }
 
 static const sw_column measure_columns[] = {
@@ -164,6 +166,8 @@ static const char *counted(sw_arena *arena, uint64_t count, const char *noun)
 const char *sw_conditions_name(sw_arena *arena, const sw_row *row)
 {
     const char *name = *row->target ? row->target : "unknown target";
+    if (*row->convention)
+        name = sw_format(arena, "%s (%s)", name, row->convention);
     if (row->regs)
         name = sw_format(arena, "%s, %s", name, counted(arena, row->regs, "register"));
     if (*row->weights)
@@ -201,6 +205,14 @@ static void add_remarks(sw_table *table, const char *name, const sw_group *group
                                      name, standing->label, group->functions - standing->measured,
                                      counted(arena, group->functions, "function"),
                                      *causes ? causes : "not recorded"));
+    if (!standing->measured && group->standings.count > 1 &&
+        sw_same_allocator(&standing->first, &group->reference))
+        sw_add_note(
+            table,
+            sw_format(
+                arena,
+                "%s: the reference has no result, so there are no ratios; --against names another.",
+                name));
     if (standing->claims)
         sw_add_note(table, sw_format(arena, "%s: %s proved its optimum for %" PRIu64 " of %s.",
                                      name, standing->label, standing->proofs,

@@ -65,6 +65,19 @@ void sw_sort_figure(sw_figure *figure)
     }
 }
 
+bool sw_has_data(const sw_figure *figure)
+{
+    for (uint32_t p = 0; p < figure->panels.count; p++)
+        for (uint32_t s = 0; s < figure->panels.items[p].series.count; s++)
+            if (figure->panels.items[p].series.items[s].data.count > 0)
+                return true;
+    return false;
+}
+
+/* For plug-ins, and for allocators with options. */
+static const char *const others[] = {"#d55e00", "#882255", "#44aa99", "#999933",
+                                     "#aa4499", "#ee8866", "#6699cc"};
+
 /* The colours are from the palettes that Okabe and Ito, and Paul Tol, made for colour-blind
  * readers. Baselines are grey, and each family has one hue in several shades. */
 const char *sw_color_of(const char *label)
@@ -79,8 +92,6 @@ const char *sw_color_of(const char *label)
         {"chordal", "#bbccee"},     {"pbqp", "#009e73"},       {"pbqp-exact", "#225522"},
         {"split", "#cc79a7"},
     };
-    static const char *const others[] = {"#d55e00", "#882255", "#44aa99", "#999933",
-                                         "#aa4499", "#ee8866", "#6699cc"};
     for (size_t k = 0; k < SW_COUNT(known); k++)
         if (strcmp(known[k].label, label) == 0)
             return known[k].color;
@@ -88,4 +99,23 @@ const char *sw_color_of(const char *label)
     for (; *label; label++)
         hash = 31 * hash + (unsigned char)*label;
     return others[hash % SW_COUNT(others)];
+}
+
+const char *sw_entry_color(const sw_figure *figure, uint32_t entry)
+{
+    enum { COUNT = SW_COUNT(others) };
+    uint32_t uses[COUNT] = {0}, handed_out = 0;
+    const char *color = NULL;
+    for (uint32_t e = 0; e <= entry; e++) {
+        color = sw_color_of(figure->legend.items[e]);
+        uint32_t place = index_of(others, COUNT, color);
+        if (place == COUNT)
+            continue;
+        while (uses[place] > handed_out / COUNT) /* none comes again before all have come */
+            place = (place + 1) % COUNT;
+        uses[place]++;
+        handed_out++;
+        color = others[place];
+    }
+    return color;
 }

@@ -16,6 +16,7 @@ typedef struct sw_datum {
     double x, y;
     double low, high; /* of an error bar */
     double width;     /* of a bar */
+    bool starred;     /* likewise */
 } sw_datum;
 
 typedef struct sw_series {
@@ -57,6 +58,10 @@ double sw_position_of(sw_figure *figure, sw_axis *axis, const char *name);
 /* Puts each series in the order of x. */
 void sw_sort_figure(sw_figure *figure);
 
+/* Whether any series has a datum. */
+bool sw_has_data(const sw_figure *figure);
+/* The colour of a legend's entry: the allocator's own, unless an earlier entry has that too. */
+const char *sw_entry_color(const sw_figure *figure, uint32_t entry);
 /* An allocator's colour, as "#rrggbb": the same in every figure. */
 const char *sw_color_of(const char *label);
 

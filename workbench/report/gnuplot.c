@@ -115,7 +115,7 @@ static void print_style(const script *s, uint32_t entry, bool in_legend)
     sw_figure_style style = s->figure->style;
     fprintf(s->stream, " with %s linecolor '%s'",
             in_legend && style >= SW_MARKS ? "points pointsize 1.1" : styles[style],
-            sw_color_of(s->figure->legend.items[entry]));
+            sw_entry_color(s->figure, entry));
     if (style >= SW_GRAPHS)
         fprintf(s->stream, " pointtype %d", marks[entry % SW_COUNT(marks)]);
 }
@@ -161,11 +161,18 @@ static void print_logarithmic_tics(const script *s, const sw_axis *axis)
     size_t scale = 0;
     while (span > scales[scale].span)
         scale++;
-    int lowest = (int)floor(log10(axis->low)), stride = 1 + (int)(log10(span) / 7);
-    for (int power = lowest; pow(10, power) <= axis->high; power += stride)
+    /* Where labels would crowd, every decade still has its tic, and 1 is among the labelled. */
+    int stride = 1 + (int)(log10(span) / 8),
+        lowest = stride * (int)floor(log10(axis->low) / stride);
+    for (int power = lowest; pow(10, power) <= axis->high; power++) {
+        if (power % stride != 0) {
+            fprintf(s->stream, ", \"\" 1e%d 1", power);
+            continue;
+        }
         for (size_t i = 0; i < SW_COUNT(scales[scale].steps) && scales[scale].steps[i] > 0; i++)
             print_tic(s, scales[scale].steps[i] * pow(10, power), axis->high,
                       power == lowest && i == 0);
+    }
 }
 
 static void print_even_tics(const script *s, const sw_axis *axis)
@@ -196,7 +203,7 @@ static void print_axis(const script *s, char name, const sw_axis *axis)
 {
     set_text(s, name == 'x' ? "xlabel" : "ylabel", axis->label, "");
     fprintf(s->stream,
-            "set %crange [%.10g:%.10g]; %sset logscale %c\nset %ctics nomirror out scale 0.6 (",
+            "set %crange [%.10g:%.10g]; %sset logscale %c\nset %ctics nomirror out scale 0.6,0.4 (",
             name, axis->low, axis->high, axis->logarithmic ? "" : "un", name, name);
     if (axis->logarithmic)
         print_logarithmic_tics(s, axis);
@@ -243,6 +250,10 @@ static void print_outliers(const script *s, const sw_panel *panel, double top)
     for (uint32_t i = 0, named = 0; i < panel->series.count; i++) {
         for (uint32_t d = 0; d < panel->series.items[i].data.count; d++) {
             sw_datum datum = panel->series.items[i].data.items[d];
+            if (datum.starred)
+                fprintf(s->stream,
+                        "set label '*' at first %g, first %g center front offset 0,0.2\n", datum.x,
+                        fmin(datum.y, top));
             if (datum.y <= top)
                 continue;
             if (s->figure->style == SW_BARS) {

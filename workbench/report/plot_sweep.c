@@ -1,6 +1,8 @@
 /* The figure and the table of a sweep: one measure against --regs, or against an option. */
 #include "plots.h"
 
+#include "comparison.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -69,7 +71,9 @@ static void add_point(sw_figure *figure, const sw_group *group, const sw_standin
         return;
     sw_axis x = {.label = by_regs ? "registers in each bank" : setting, .whole = by_regs},
             y = {.label = sw_measure_names[measure], .whole = measure < SW_COST};
-    sw_panel *panel = sw_find_panel(figure, group->reference.target, x, y);
+    sw_row unswept = group->reference;
+    unswept.regs = by_regs ? 0 : unswept.regs;
+    sw_panel *panel = sw_find_panel(figure, sw_conditions_name(arena, &unswept), x, y);
     sw_datum datum = {.x = by_regs ? group->reference.regs
                                    : place_of(figure, &panel->x, options.value),
                       .y = sw_measure_of(&standing->totals, measure)};

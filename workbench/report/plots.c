@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { LONGEST_ON_AXIS = 22 };
 enum { MOST_DATA = 1000 }; /* in a series of functions; more would only make the file larger */
 #define WIDEST_RATIO 8.0   /* a curve leaves its panel beyond this, or the rest would be flat */
 #define TALLEST_BAR 2.5    /* and a bar beyond this many times the middle one beside it */
@@ -28,13 +29,26 @@ static const char *label_of(sw_arena *arena, const sw_row *row)
     return sw_method_label(arena, row->allocator, row->options);
 }
 
-/* One target may have two groups, of LLVM's functions and of Valgrind's. */
+/* An axis has room for only so much of a plug-in's path, and its end says most. */
+static const char *shortened(sw_arena *arena, const char *label)
+{
+    size_t length = strlen(label);
+    if (length <= LONGEST_ON_AXIS)
+        return label;
+    const char *end = label + length - (LONGEST_ON_AXIS - 1);
+    while ((*end & 0xc0) == 0x80) /* within a character */
+        end++;
+    return sw_format(arena, "…%s", end);
+}
+
+/* One target may have two groups, if only some of its functions have baselines. */
 static const char *title_of(sw_arena *arena, const sw_summary *summary, const sw_group *group)
 {
     const char *name = sw_group_name(arena, summary, group);
     for (const sw_group *other = summary->groups.items; other < group; other++)
         if (strcmp(name, sw_group_name(arena, summary, other)) == 0)
-            return sw_format(arena, "%s (%s)", name, label_of(arena, &group->reference));
+            return sw_format(arena, "%s (%s)", name,
+                             shortened(arena, label_of(arena, &group->reference)));
     return name;
 }
 
@@ -54,10 +68,12 @@ static double add_bars(sw_figure *figure, sw_panel *panel, const sw_group *group
         const sw_standing *standing = group->standings.items[s];
         sw_datum bar = {.x = x + (s - (count - 1) / 2.0) * width,
                         .y = heights[s] = sw_measure_of(&standing->totals, measure),
-                        .width = 0.9 * width};
+                        .width = 0.9 * width,
+                        .starred = standing->measured < group->functions};
+        if (bar.starred)
+            panel->x.label = "target (*: some functions have no result)";
         sw_series *series = sw_find_series(figure, panel, standing->label);
-        if (standing->measured > 0)
-            SW_PUSH(figure->arena, series->data, bar);
+        SW_PUSH(figure->arena, series->data, bar);
     }
     qsort(heights, count, sizeof *heights, ascending);
     double middle = heights[count / 2];
@@ -151,14 +167,19 @@ static void add_times(sw_arena *arena, sw_series *series, sw_pairings pairings)
 
 static const char *ratio_label(sw_arena *arena, const sw_group *group)
 {
-    return sw_format(arena, "cost ratio to %s", label_of(arena, &group->reference));
+    return sw_format(arena, "cost ratio to %s",
+                     shortened(arena, label_of(arena, &group->reference)));
 }
 
-static void spread_ratios(sw_panel *panel)
+static void spread_ratios(sw_arena *arena, sw_panel *panel)
 {
     for (uint32_t s = 0; s < panel->series.count; s++) {
         sw_series *series = &panel->series.items[s];
         thin_out(series);
+        if (series->data.count == 1) { /* a line needs two ends */
+            sw_datum only = series->data.items[0];
+            SW_PUSH(arena, series->data, only);
+        }
         for (uint32_t d = 0; d < series->data.count; d++) {
             sw_datum *datum = &series->data.items[d];
             datum->x = 100 * (d + 0.5) / series->data.count;
@@ -186,7 +207,7 @@ sw_figure *sw_plot_ratios(sw_arena *arena, const sw_summary *summary, const sw_r
     }
     sw_sort_figure(figure);
     for (uint32_t p = 0; p < figure->panels.count; p++)
-        spread_ratios(&figure->panels.items[p]);
+        spread_ratios(arena, &figure->panels.items[p]);
     return figure;
 }
 
@@ -201,10 +222,11 @@ sw_figure *sw_plot_scatter(sw_arena *arena, const sw_summary *summary, const sw_
             if (strcmp(standing->label, label) != 0 ||
                 sw_same_allocator(&standing->first, &group->reference))
                 continue;
-            sw_axis x = {
-                .label = sw_format(arena, "cost + 1 with %s", label_of(arena, &group->reference)),
-                .logarithmic = true};
-            sw_axis y = {.label = sw_format(arena, "cost + 1 with %s", label), .logarithmic = true};
+            sw_axis x = {.label = sw_format(arena, "cost + 1 with %s",
+                                            shortened(arena, label_of(arena, &group->reference))),
+                         .logarithmic = true};
+            sw_axis y = {.label = sw_format(arena, "cost + 1 with %s", shortened(arena, label)),
+                         .logarithmic = true};
             sw_series *series = sw_find_series(
                 figure, sw_find_panel(figure, title_of(arena, summary, group), x, y), label);
             add_costs(arena, series, sw_pair_rows(arena, summary, results, group, standing));
@@ -217,13 +239,15 @@ sw_figure *sw_plot_scatter(sw_arena *arena, const sw_summary *summary, const sw_
 static void leave_out_outliers(sw_panel *panel)
 {
     double low = 1, high = 1;
+    uint32_t named = 0; /* each takes a line at the top */
     for (uint32_t s = 0; s < panel->series.count; s++) {
         const sw_datum *mark = panel->series.items[s].data.items;
         low = fmin(low, mark->low);
         high = mark->y < WIDEST_RATIO / 2 ? fmax(high, mark->high) : high;
+        named += mark->y >= WIDEST_RATIO / 2;
     }
     panel->y.low = low / 1.08;
-    panel->y.high = high * 1.15;
+    panel->y.high = high * 1.08 * pow(1.17 * high / low, 0.1 * SW_MIN(named, 4));
 }
 
 sw_figure *sw_plot_tradeoff(sw_arena *arena, const sw_summary *summary)
@@ -244,7 +268,7 @@ sw_figure *sw_plot_tradeoff(sw_arena *arena, const sw_summary *summary)
             SW_PUSH(arena, series->data,
                     (sw_datum){1e6 * standing->totals.seconds / (double)standing->instructions,
                                ratio.value, fmin(ratio.low, ratio.value),
-                               fmax(ratio.high, ratio.value), 0});
+                               fmax(ratio.high, ratio.value), 0, false});
         }
     }
     for (uint32_t p = 0; p < figure->panels.count; p++)

@@ -63,7 +63,7 @@ static json_t *table_json(const sw_table *table)
 static void add_plot(reporter *r, const char *title, const char *caption, const sw_figure *figure)
 {
     sw_span picture;
-    if (r->can_draw && figure->legend.count > 0 &&
+    if (r->can_draw && sw_has_data(figure) &&
         (r->can_draw = sw_draw_figure(figure, SW_AS_SVG, &picture, r->error) == SW_DRAWN))
         json_array_append_new(r->plots, json_pack("{ss ss ss}", "title", title, "caption", caption,
                                                   "svg", picture.text));
