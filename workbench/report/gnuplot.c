@@ -201,7 +201,11 @@ static void print_names(const script *s, const sw_axis *axis)
 
 static void print_axis(const script *s, char name, const sw_axis *axis)
 {
-    set_text(s, name == 'x' ? "xlabel" : "ylabel", axis->label, "");
+    bool two_lines = false;
+    for (uint32_t n = 0; n < axis->names.count; n++)
+        two_lines |= strchr(axis->names.items[n], ' ') != NULL;
+    set_text(s, name == 'x' ? "xlabel" : "ylabel", axis->label,
+             two_lines ? " offset 0,-0.6" : " offset 0,0");
     fprintf(s->stream,
             "set %crange [%.10g:%.10g]; %sset logscale %c\nset %ctics nomirror out scale 0.6,0.4 (",
             name, axis->low, axis->high, axis->logarithmic ? "" : "un", name, name);
