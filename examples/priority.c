@@ -1,6 +1,6 @@
 /* A complete allocator: values take registers in order of spill cost, and the rest are spilled.
  *
- *     cc -shared -fPIC priority.c -o priority.so $(pkg-config --cflags --libs spillway)
+ *     pkg-config --cflags --libs spillway | xargs cc -shared -fPIC priority.c -o priority.so
  *     spillway compare -a ./priority.so
  */
 #include <spillway/interference.h>

@@ -1,6 +1,6 @@
 /* The simplest linear scan, for the course to improve: first come, first served.
  *
- *     cc -shared -fPIC scan.c -o scan.so $(pkg-config --cflags --libs spillway)
+ *     pkg-config --cflags --libs spillway | xargs cc -shared -fPIC scan.c -o scan.so
  *     spillway explain corpora/lessons/squares.tac --regs 4 -a ./scan.so --state
  */
 #include <spillway/allocator.h>
