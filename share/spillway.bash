@@ -17,6 +17,8 @@ _spillway_words() {
         ;;
     --emit) echo listing asm json ;;
     --by) echo target corpus function ;;
+    --kind) echo totals ranking ratios scatter tradeoff scaling sweep ;;
+    --measure) echo spills reloads moves remats saved frame bytes cost seconds ;;
     --shape) echo mixed block blocks calls ;;
     *)
         if ((COMP_CWORD == 1)); then

@@ -76,7 +76,8 @@ C
 cc -shared -fPIC -I"$project/workbench/include" -o crowd.so crowd.c
 expect_status 1 compile ./crowd.so -- -O1 -flto -c -o wrong.o hot.c
 expect_error "on hot: wrong"
-[[ ! -e wrong.o ]] || fail "an object was left"
+! grep -E 'bug report|Stack dump' err || fail "a wrong allocation was blamed on LLVM"
+! compgen -G 'wrong*' || fail "an object was left"
 expect_status 1 spillway run -a ./crowd.so spillway-hot-*.jsonl
 expect_status 1 spillway measure --target arm32 -a ./crowd.so,linear --format csv -- \
     "$project/corpora/programs/sorting.c"
@@ -86,3 +87,5 @@ expect_status 2 compile llvm-greedy --regs 8 -- -c hot.c
 expect_error "--regs"
 expect_status 2 compile vex-3 -- -c hot.c
 expect_status 2 compile linear,irc -- -c hot.c
+expect_status 2 compile linear -O2 -c hot.c
+expect_error "clang's arguments go after --"

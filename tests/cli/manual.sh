@@ -15,6 +15,7 @@ for command in $commands; do
     grep -qx "$command" <(completions "") || fail "$command is not completed"
     grep -qE "^\| \`$command\b" docs/commands.md || fail "docs/commands.md lacks $command"
     page=$(awk -v name="$command" '/^\.S[SH]/ { inside = $2 == name } inside' share/spillway.1 | tr -d '\134')
+    expect_equal "$(spillway "$command" -h)" "$(spillway "$command" --help)"
     offered=$(completions "$command" --)
     for option in $(spillway "$command" --usage | grep -oE -- '\[--[a-z-]+' | tr -d '[' | grep -vxE -- '--help|--usage'); do
         grep -qE -- "^\.B .*$option\b" <<<"$page" ||
@@ -26,3 +27,8 @@ done
 expect_equal "$(completions compare -a irc,lin)" irc,linear
 expect_equal "$(completions run --target = hex)" hexagon
 expect_equal "$(completions cc -- --t)" ""
+expect_equal "$(completions plot --kind ran)" ranking
+expect_equal "$(completions sweep --measure rel)" reloads
+
+expect_status 2 spillway diff -a irc
+expect_error "unknown option '-a'"

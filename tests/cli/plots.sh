@@ -15,6 +15,7 @@ while read -r kind label; do
     grep -qF 'rgb(221, 204, 119)' "$scratch/$kind.svg" || fail "$kind lacks the colour of local"
 done <<'EOF'
 totals loads from spill slots
+ranking cost ratio to linear
 ratios cost ratio to linear
 scatter cost + 1 with local
 tradeoff time to allocate
@@ -52,6 +53,16 @@ grep -qF "registers in each bank" "$scratch/sweep.svg" || fail "the sweep's axis
 mv "$scratch/out" "$scratch/whole"
 for shard in 1 2; do "${sweep[@]}" --shard $shard/2 -o "$scratch/shard$shard.jsonl" >/dev/null; done
 spillway sweep "$scratch"/shard?.jsonl --measure reloads | cmp - "$scratch/whole"
+cat "$scratch"/shard?.jsonl | spillway sweep --results - --measure reloads -o "$scratch/joined.jsonl" | cmp - "$scratch/whole"
+cmp <(jq -c 'del(.seconds)' "$scratch/joined.jsonl") <(jq -c 'del(.seconds)' "$scratch/sweep.jsonl")
+jq -c 'if .position == 0 and .regs == 4 then .status = "crashed" | .grown = true else . end' "$scratch/sweep.jsonl" >"$scratch/gap.jsonl"
+expect_status 1 spillway sweep "$scratch/gap.jsonl"
+expect_output "is left out"
+expect_output "4 registers: a bank grew"
+expect_status 2 spillway sweep --results - < <(jq -c 'del(.regs)' "$results")
+expect_error "of no sweep"
+expect_status 2 "${sweep[@]}" --keep
+expect_error "needs a picture"
 expect_status 2 spillway sweep "$scratch/shard1.jsonl"
 expect_status 0 spillway plot "$scratch/sweep.jsonl" --measure reloads -o "$scratch/again.svg"
 cmp "$scratch/sweep.svg" "$scratch/again.svg"
@@ -69,6 +80,27 @@ grep -qF "some functions have no result" "$scratch/plugins.svg" || fail "the bar
 expect_status 2 spillway plot "$scratch/plugins.jsonl" -a ./a.so --kind ratios -o "$scratch/empty.svg"
 expect_error "nothing for that plot"
 expect_status 2 spillway plot "$results" --measure cost -o "$scratch/ignored.svg"
+expect_status 2 spillway plot "$results" --kind scatter -a all -o "$scratch/three.svg"
+expect_error "room for 2"
+
+# A class of 30, in which student N costs N times as much as the first, and 2 fails half.
+class=$scratch/class.jsonl
+jq -c 'select(.allocator == "irc") | range(1; 31) as $n | .allocator = "class/\($n).so" | .cost = (.cost + 1) * $n - 1 |
+    if $n == 2 and .position < 3 then .status = "wrong" elif $n > 28 then .reloads *= 10 else . end' "$results" >"$class"
+class_plot() { spillway plot "$class" --keep --kind "$1" -o "$scratch/$1.svg" "${@:2}"; }
+color_of() { grep -F "title \"class/$2.so\"" "$scratch/$1.gp" | grep -o '#[0-9a-f]*'; }
+for kind in totals ranking ratios tradeoff; do class_plot $kind; done
+expect_equal "$(grep keyentry "$scratch/totals.gp" | grep -o '#[0-9a-f]*' | sort -u | wc -l)" 30
+for n in {2..30}; do expect_equal "$(color_of ratios "$n")" "$(color_of totals "$n")"; done
+expect_equal "$(grep '^set ytics' "$scratch/ranking.gp" | grep -oP 'class/\K[^"]*' | paste -sd,)" \
+    "1.so,$(printf '%s.so,' {3..30})2.so (3 of 6)"
+expect_equal "$(awk -v RS= '/class\/2.so/ { print int($(NF - 1)) }' "$scratch/ratios.dat")" 41
+expect_equal "$(grep -c "^set label '\*' at first" "$scratch/tradeoff.gp")" 1
+(($(grep -c '^set label "' "$scratch/tradeoff.gp") <= 4)) || fail "too many marks are above the panel"
+expect_equal "$(grep -cE '^set label "[0-9]+\\n[0-9]+"' "$scratch/totals.gp")" 1
+expect_status 0 spillway report "$class" -o "$scratch/class.html"
+grep -qF "\"class/30.so\":\"$(color_of totals 30)\"" <(sed 's|\\/|/|g' "$scratch/class.html") ||
+    fail "the table's colours are not the plots'"
 
 # Regressions
 expect_status 0 spillway diff "$results" "$results"

@@ -65,6 +65,8 @@ expect_status 2 spillway compare "$two" -a "$scratch/nameless.so"
 expect_error "does not define"
 expect_status 2 spillway compare "$two" -a examples/priority.py
 expect_error "say exec:examples/priority.py"
+expect_status 2 spillway compare "$two" -a examples/priority.c
+expect_error "must be compiled first"
 expect_status 2 spillway compare "$two" -a exec:examples/priority.c
 expect_error "chmod +x"
 

@@ -16,6 +16,10 @@ expect_equal "$(results -k 2 -a chaitin $graphs/diamond.col)" "1 false "
 expect_equal "$(results -k 2 -a briggs $graphs/diamond.col)" "0 true "
 expect_equal "$(results $graphs/diamond.col)" "2 true "
 
+# `all` stands for those that can take the instance.
+expect_equal "$(results -a all $graphs/diamond.col | tr / '\n' | grep -c .)" 6
+expect_equal "$(results -a all $graphs/triangle.wcsp | tr / '\n' | grep -c .)" 2
+
 # Only iteration removes the first graph's copy, whichever test is used.
 expect_equal "$(row 1 -a briggs $graphs/copies.txt)" "0 true 1"
 expect_equal "$(row 1 -a briggs:coalesce=both:bias=off $graphs/copies.txt)" "0 true 1"

@@ -80,7 +80,7 @@ static int cc(sw_cli *cli)
     static const struct argp_option own[] = {
         {"record", KEY_RECORD, "FOLDER", 0, "Also keep a corpus of each source there", 0},
         {"dynamic", KEY_DYNAMIC, NULL, 0, "Do not link statically", 0},
-        SW_NO_COALESCER_OPTION,
+        SW_CLANG_OPTIONS,
         {0}};
     static const struct argp argp = {
         .options = own,
@@ -91,7 +91,8 @@ static int cc(sw_cli *cli)
                "\vExample: make CC=\"spillway cc --target arm32 -a irc --\""};
     cc_options options = {0};
     sw_parse_options(cli, &argp,
-                     SW_TAKES_TARGET | SW_TAKES_ALLOCATORS | SW_TAKES_REGS | SW_TAKES_WEIGHTS,
+                     SW_TAKES_TARGET | SW_TAKES_ALLOCATORS | SW_TAKES_REGS | SW_TAKES_WEIGHTS |
+                         SW_TAKES_CLANG_ARGUMENTS,
                      &options);
     sw_error error;
     sw_toolchain toolchain;

@@ -31,6 +31,9 @@ enum {
 
 /* One allocator of each family. */
 #define SW_USUAL_ALLOCATORS "linear,irc,pbqp,split"
+#define SW_SEVERAL_ALLOCATORS_HELP                                                       \
+    "Those that `spillway list` shows, `all`, or plug-ins (./mine.so, exec:./mine.py); " \
+    "NAME:KEY=VALUE sets an option (default: " SW_USUAL_ALLOCATORS ")"
 
 /* One run of a command. */
 typedef struct sw_cli {
@@ -54,6 +57,7 @@ typedef struct sw_cli {
     double timeout;              /* seconds for one function and allocator; 0 for no limit */
     uint32_t shard, shard_count; /* --shard I/N, where I counts from 1; or 0 and 0 */
     bool resume;
+    bool given_results; /* --results */
     bool timeout_given;
     bool takes_results;
 } sw_cli;
@@ -79,14 +83,22 @@ enum {
     SW_TAKES_OUTPUT = 1 << 8,
     SW_TAKES_JOBS = 1 << 9,
     SW_TAKES_TIMEOUT = 1 << 10,
-    SW_TAKES_SHARDS = 1 << 11, /* --shard, --resume */
+    SW_TAKES_SHARDS = 1 << 11, /* --shard, --resume, and --results for joining them */
     /* Results may name plug-ins and targets that are not here, so -a and --target are left for
      * sw_start_plan or sw_load_operands to look up. */
     SW_TAKES_RESULTS = 1 << 12,
 
+    SW_TAKES_CLANG_ARGUMENTS = 1 << 13, /* after "--" */
+
     SW_TAKES_INPUT = SW_TAKES_FUNCTION | SW_TAKES_TARGET | SW_TAKES_TARGET_FILE,
     SW_TAKES_CONDITIONS = SW_TAKES_REGS | SW_TAKES_WEIGHTS | SW_TAKES_PRE,
 };
+
+/* Among a command's own options, these only give a shared one a help text that fits the command. */
+enum { SW_KEY_TARGET = 0x1000 };
+#define SW_ALLOCATOR_HELP(argument, help) {"allocator", 'a', argument, 0, help, 0}
+#define SW_OUTPUT_HELP(help) {"output", 'o', "FILE", 0, help, 0}
+#define SW_TARGET_HELP(help) {"target", SW_KEY_TARGET, "TARGET", 0, help, 0}
 
 /* Parses the command's own options, whose parser (which may be NULL) gets `own` as its input, and
  * the shared ones. Exits after --help and on a mistake. Own keys that are no letters start at 256.
@@ -133,10 +145,15 @@ typedef void sw_row_taker(void *context, const sw_row *rows, uint32_t count);
 int sw_run_plan(sw_cli *cli, const sw_plan *plan, sw_row_taker *take_rows, void *context,
                 bool *complete);
 
+/* Whether the operands are results and not corpora. A pipe cannot be looked into, and needs
+ * --results. */
+bool sw_operands_are_results(const sw_cli *cli);
 /* Joins the results that the operands name, and keeps the rows that -a, -f and --target choose and
  * those of the reference `against`, which may be NULL. The cli's methods get the names and
  * labels that -a chose, and nothing else. Fails on a choice that no row has. */
 bool sw_load_operands(sw_cli *cli, const char *against, sw_results *results, sw_error *error);
+/* Writes them to the file that -o names, if any. */
+bool sw_save_results(const sw_cli *cli, const sw_results *results, sw_error *error);
 /* The exit status of the run that made them. */
 int sw_status_of_results(const sw_results *results);
 /* Loads as sw_load_operands does, and sums up. */

@@ -5,12 +5,11 @@
 
 #include <string.h>
 
-enum { KEY_AGAINST = 256, KEY_BY, KEY_RESULTS };
+enum { KEY_AGAINST = 256, KEY_BY };
 enum { BY_TARGET, BY_CORPUS, BY_FUNCTION };
 
 typedef struct sw_comparing {
     uint32_t by;
-    bool from_results;
     sw_summary summary;
     sw_table *functions; /* if the table is by function */
 } sw_comparing;
@@ -19,7 +18,8 @@ static const struct argp_option options[] = {
     {"against", KEY_AGAINST, "NAME", 0,
      "The reference (default: llvm-greedy or vex-3 where recorded, else the first allocator)", 0},
     {"by", KEY_BY, "WHAT", 0, "Give figures for each target (the default), corpus or function", 0},
-    {"results", KEY_RESULTS, NULL, 0, "The inputs are results; needed only for a pipe", 0},
+    SW_ALLOCATOR_HELP("NAME,...", SW_SEVERAL_ALLOCATORS_HELP),
+    SW_OUTPUT_HELP("Keep the results, a line of JSON for each function and allocator"),
     {0},
 };
 
@@ -31,8 +31,6 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
         comparing->summary.against = argument;
     else if (key == KEY_BY)
         comparing->by = sw_choice_argument(state, "--by", argument, groupings, SW_COUNT(groupings));
-    else if (key == KEY_RESULTS)
-        comparing->from_results = true;
     else
         return ARGP_ERR_UNKNOWN;
     return 0;
@@ -146,22 +144,12 @@ static int compare_corpora(sw_cli *cli, sw_comparing *comparing)
 
 /* From results */
 
-static bool save_results(const char *path, const sw_results *results, sw_error *error)
-{
-    sw_output_file file;
-    if (!sw_begin_file(&file, path, error))
-        return false;
-    for (uint32_t r = 0; r < results->rows.count; r++)
-        sw_print_row(file.stream, &results->rows.items[r]);
-    return sw_commit_file(&file, error);
-}
-
 static int compare_results(sw_cli *cli, sw_comparing *comparing)
 {
     sw_results results = {0};
     sw_error error;
     if (!sw_load_operands(cli, comparing->summary.against, &results, &error) ||
-        (cli->output && !save_results(cli->output, &results, &error)))
+        !sw_save_results(cli, &results, &error))
         return sw_report_error(cli, &error);
     for (uint32_t f = 0; f < results.function_count; f++)
         take_rows(comparing, results.rows.items + results.first[f],
@@ -178,10 +166,8 @@ static int compare(sw_cli *cli)
         .doc =
             "Allocate every function with several allocators, check each allocation, and compare "
             "them with each other and with the recorded baselines.\v"
-            "With no corpus, it takes the bundled ones. -a takes a list with commas, or `all`; "
-            "the default is " SW_USUAL_ALLOCATORS ". -o keeps a row for each function and "
-            "allocator, as JSON Lines. Given such results in place of a corpus, it joins them and "
-            "prints their table again."};
+            "With no corpus, it takes the bundled ones. Given results or their shards instead, it "
+            "joins them and prints their table again."};
     sw_comparing comparing = {.summary = {.arena = cli->arena}};
     sw_parse_options(cli, &argp,
                      SW_TAKES_ALLOCATORS | SW_TAKES_CONDITIONS | SW_TAKES_INPUT | SW_TAKES_FORMAT |
@@ -191,10 +177,8 @@ static int compare(sw_cli *cli)
     comparing.summary.by_corpus = comparing.by == BY_CORPUS;
     if (comparing.by == BY_FUNCTION)
         comparing.functions = sw_new_function_table(cli->arena);
-    for (uint32_t p = 0; p < cli->operands.count && !comparing.from_results; p++)
-        comparing.from_results = sw_is_results_file(cli->operands.items[p]);
-    return comparing.from_results ? compare_results(cli, &comparing)
-                                  : compare_corpora(cli, &comparing);
+    return sw_operands_are_results(cli) ? compare_results(cli, &comparing)
+                                        : compare_corpora(cli, &comparing);
 }
 
 const sw_command sw_command_compare = {"compare", "compare allocators on corpora", compare};

@@ -22,12 +22,13 @@ typedef struct sw_explaining {
 } sw_explaining;
 
 static const struct argp_option options[] = {
-    {"html", KEY_HTML, "PAGE", OPTION_ARG_OPTIONAL,
-     "write a page that steps through the decisions; -o PAGE.html does too", 0},
-    {"state", KEY_STATE, NULL, 0, "after each decision, print the lists and costs that it changed",
+    {"html", KEY_HTML, "PAGE", OPTION_ARG_OPTIONAL, "Write a page that steps through the decisions",
      0},
-    {"value", KEY_VALUE, "NAME", 0, "print only this value's range and decisions; may be repeated",
+    {"state", KEY_STATE, NULL, 0, "After each decision, print the lists and costs that it changed",
      0},
+    {"value", KEY_VALUE, "NAME", 0, "Print only this value's range and decisions; may be repeated",
+     0},
+    SW_OUTPUT_HELP("Write this file; one that ends in .html is a page"),
     {0},
 };
 

@@ -12,17 +12,17 @@ typedef struct order {
 enum { KEY_SEED = 256, KEY_SHAPE, KEY_VARY, KEY_FIRST_KNOB };
 
 static const struct argp_option plain_options[] = {
-    {"count", 'n', "N", 0, "Make N functions (1)", 0},
-    {"seed", KEY_SEED, "N", 0, "The first function's seed; the others' count up from it (1)", 0},
+    {"count", 'n', "N", 0, "Make N functions (default: 1)", 0},
+    {"seed", KEY_SEED, "N", 0,
+     "The first function's seed; the others' count up from it (default: 1)", 0},
     {"shape", KEY_SHAPE, "SHAPE", 0,
-     "mixed (the default), one block, many blocks, or many calls: "
-     "mixed|block|blocks|calls",
-     0},
+     "mixed (the default), block (one long one), blocks (many small ones) or calls", 0},
     {"vary", KEY_VARY, NULL, 0,
      "Give each function a size and pressure of its own, up to those set, and turn each other knob "
      "off, leave it, or triple it",
      0},
-    {NULL, 0, NULL, 0, "Knobs, where P is a percentage:", 1},
+    SW_TARGET_HELP("arm32, hexagon, ppc32, ppc64 or toy"),
+    {NULL, 0, NULL, 0, "Knobs and their defaults, where P is a percentage:", 1},
 };
 
 static const struct argp_option *list_options(sw_arena *arena)

@@ -129,17 +129,20 @@ static bool export_function(graphing *own, const char *path, const char *output,
 
 static int graph(sw_cli *cli)
 {
-    static const struct argp_option options[] = {{"format", KEY_FORMAT, "FORMAT", 0,
-                                                  "For the graph: dot, graphml or dimacs. For its "
-                                                  "figures: table, csv, json, markdown or latex",
-                                                  0},
-                                                 {0}};
+    static const struct argp_option options[] = {
+        {"format", KEY_FORMAT, "FORMAT", 0,
+         "For the graph: dot, graphml or dimacs. For its "
+         "figures: table, csv, json, markdown or latex",
+         0},
+        SW_OUTPUT_HELP("Export the graph; the ending .dot, .graphml or .col picks the format"),
+        {0},
+    };
     static const struct argp argp = {
         .options = options,
         .parser = parse_option,
         .args_doc = "FILE",
         .doc = "Print the size, density, peak pressure, chordality and clique size of each "
-               "function's interference graph.\vWith -o (a .dot, .graphml or .col file) or a "
+               "function's interference graph.\vWith -o or a "
                "graph's --format, also export the graph of one function, with its copies and the "
                "registers that -a gives it (by default irc)."};
     graphing own = {.cli = cli, .export = SW_NONE, .table = new_table(cli->arena)};

@@ -99,6 +99,14 @@ static bool keep_functions(sw_cli *cli, sw_rows *rows, sw_error *error)
                                    on_target ? &function : &target);
 }
 
+bool sw_operands_are_results(const sw_cli *cli)
+{
+    for (uint32_t p = 0; p < cli->operands.count && !cli->given_results; p++)
+        if (sw_is_results_file(cli->operands.items[p]))
+            return true;
+    return cli->given_results;
+}
+
 bool sw_load_operands(sw_cli *cli, const char *against, sw_results *results, sw_error *error)
 {
     if (cli->conditions.regs || cli->pre || cli->shard || cli->resume ||
@@ -115,6 +123,18 @@ bool sw_load_operands(sw_cli *cli, const char *against, sw_results *results, sw_
         !keep_allocators(cli, against, results, error))
         return sw_fail_at(error, "in these results: ");
     return sw_join_rows(cli->arena, results->rows, 0, results, error);
+}
+
+bool sw_save_results(const sw_cli *cli, const sw_results *results, sw_error *error)
+{
+    sw_output_file file;
+    if (!cli->output)
+        return true;
+    if (!sw_begin_file(&file, cli->output, error))
+        return false;
+    for (uint32_t r = 0; r < results->rows.count; r++)
+        sw_print_row(file.stream, &results->rows.items[r]);
+    return sw_commit_file(&file, error);
 }
 
 int sw_status_of_results(const sw_results *results)

@@ -128,13 +128,14 @@ static int measure(sw_cli *cli)
         {"against", KEY_AGAINST, "NAME", 0, "The reference for ratios (default: " STOCK ")", 0},
         {"timeout", KEY_TIMEOUT, "SECONDS", 0, "Processor time for a run (default: 60; 0 for any)",
          0},
-        SW_NO_COALESCER_OPTION,
+        SW_ALLOCATOR_HELP("NAME,...", "Allocators, plug-ins or LLVM's baselines (default: all)"),
+        SW_CLANG_OPTIONS,
         {0}};
     static const struct argp argp = {
         .options = own,
         .parser = parse_option,
         .args_doc = "--target TARGET [-a A,B] -- CLANG_ARGUMENT...",
-        .doc = "Build a program with stock clang and with each allocator (default: all), run every "
+        .doc = "Build a program with stock clang and with each allocator, run every "
                "build under qemu, compare what they print, and report real code size and executed "
                "instructions. The default is -O2."
                "\vExample: spillway measure --target arm32 -a linear,irc -- main.c util.c -lm"};
@@ -142,7 +143,7 @@ static int measure(sw_cli *cli)
         cli->arena, {.input = "/dev/null", .seconds = DEFAULT_SECONDS}, STOCK, false};
     sw_parse_options(cli, &argp,
                      SW_TAKES_TARGET | SW_TAKES_ALLOCATORS | SW_TAKES_REGS | SW_TAKES_WEIGHTS |
-                         SW_TAKES_FORMAT | SW_TAKES_JOBS,
+                         SW_TAKES_FORMAT | SW_TAKES_JOBS | SW_TAKES_CLANG_ARGUMENTS,
                      &options);
     sw_error error;
     sw_toolchain toolchain;

@@ -10,15 +10,15 @@
 enum { MAX_JOBS = 256, DEFAULT_TIMEOUT = 10 };
 
 enum {
-    KEY_REGS = 0x1000, /* clear of the commands' own */
+    KEY_REGS = SW_KEY_TARGET + 1, /* clear of the commands' own */
     KEY_WEIGHTS,
     KEY_FORMAT,
-    KEY_TARGET,
     KEY_TARGET_FILE,
     KEY_PRE,
     KEY_TIMEOUT,
     KEY_SHARD,
     KEY_RESUME,
+    KEY_RESULTS,
 };
 
 static const struct shared_option {
@@ -26,24 +26,29 @@ static const struct shared_option {
     int key;
     const char *name, *argument, *help;
 } shared_options[] = {
-    {SW_TAKES_ALLOCATORS, 'a', "allocator", "NAME[:KEY=VALUE]",
-     "An allocator that `spillway list` shows, or a plug-in: ./mine.so, exec:./mine.py"},
+    {SW_TAKES_ALLOCATORS, 'a', "allocator", "NAME",
+     "One that `spillway list` shows, or a plug-in (./mine.so, exec:./mine.py); NAME:KEY=VALUE "
+     "sets an option"},
     {SW_TAKES_REGS, KEY_REGS, "regs", "N", "Keep only the first N registers of each bank"},
-    {SW_TAKES_WEIGHTS, KEY_WEIGHTS, "weights", "KEY=VALUE,...",
+    {SW_TAKES_WEIGHTS, KEY_WEIGHTS, "weights", "KEY=N,...",
      "Change what the cost charges for: reload, spill, move, jump, extra, cheap, load, compute, "
      "saved"},
     {SW_TAKES_FORMAT, KEY_FORMAT, "format", "FORMAT", "table, csv, json, markdown or latex"},
     {SW_TAKES_FUNCTION, 'f', "function", "NAME", "Take only this function"},
-    {SW_TAKES_TARGET, KEY_TARGET, "target", "TARGET", "ppc32, ppc64, arm32, hexagon or toy"},
+    {SW_TAKES_TARGET, SW_KEY_TARGET, "target", "TARGET",
+     "arm32, hexagon, ppc32, ppc64 or toy: take only its functions, and assume it for an input "
+     "that names none"},
     {SW_TAKES_TARGET_FILE, KEY_TARGET_FILE, "target-file", "FILE", "Load a target from JSON"},
     {SW_TAKES_PRE, KEY_PRE, "pre", NULL, "First propagate copies of parts of registers"},
-    {SW_TAKES_OUTPUT, 'o', "output", "FILE", "Write this file"},
+    {SW_TAKES_OUTPUT, 'o', "output", "FILE", "Write this file instead of standard output"},
     {SW_TAKES_JOBS, 'j', "jobs", "N", "Work in N processes (default: one for each processor)"},
     {SW_TAKES_TIMEOUT, KEY_TIMEOUT, "timeout", "SECONDS",
      "Stop an allocator that takes longer over one function (default: 10 for a plug-in; "
      "0 for never)"},
     {SW_TAKES_SHARDS, KEY_SHARD, "shard", "I/N", "Do only the I-th of N parts, counting from 1"},
     {SW_TAKES_SHARDS, KEY_RESUME, "resume", NULL, "Keep the rows that an interrupted run finished"},
+    {SW_TAKES_SHARDS, KEY_RESULTS, "results", NULL,
+     "The inputs are results; needed only for a pipe, or empty shards"},
 };
 
 static _Noreturn void refuse(const struct argp_state *state, const sw_error *error)
@@ -128,7 +133,7 @@ static error_t parse_shared(int key, char *argument, struct argp_state *state)
     case 'f':
         cli->function = argument;
         return 0;
-    case KEY_TARGET:
+    case SW_KEY_TARGET:
         cli->target_name = argument;
         return 0;
     case KEY_TARGET_FILE:
@@ -153,6 +158,12 @@ static error_t parse_shared(int key, char *argument, struct argp_state *state)
     case KEY_RESUME:
         cli->resume = true;
         return 0;
+    case KEY_RESULTS:
+        cli->given_results = true;
+        return 0;
+    case 'h':
+        argp_state_help(state, stdout, ARGP_HELP_STD_HELP);
+        return 0;
     case ARGP_KEY_ARG:
         SW_PUSH(cli->arena, cli->operands, argument);
         return 0;
@@ -165,17 +176,40 @@ static error_t parse_shared(int key, char *argument, struct argp_state *state)
     }
 }
 
-static const struct argp_option *options_taken(sw_arena *arena, unsigned flags)
+typedef SW_ARRAY(struct argp_option) option_table;
+
+static bool ends_table(const struct argp_option *option)
 {
-    struct argp_option *options = SW_NEW(arena, struct argp_option, SW_COUNT(shared_options) + 1);
-    for (size_t s = 0, count = 0; s < SW_COUNT(shared_options); s++) {
-        const struct shared_option *option = &shared_options[s];
-        if (option->flag & flags)
-            options[count++] = (struct argp_option){
-                option->name, option->key, option->argument, 0, option->help, 0,
-            };
+    return !option || !(option->name || option->key || option->doc);
+}
+
+/* Moves the command's wording of a shared option out of its own table, if it has one. */
+static struct argp_option worded(const struct shared_option *shared, option_table *own)
+{
+    for (uint32_t o = 0; o < own->count; o++) {
+        struct argp_option option = own->items[o];
+        if (option.key != shared->key)
+            continue;
+        memmove(&own->items[o], &own->items[o + 1], (--own->count - o) * sizeof option);
+        return option;
     }
-    return options;
+    return (struct argp_option){shared->name, shared->key, shared->argument, 0, shared->help, 0};
+}
+
+static void list_options(sw_arena *arena, const struct argp *command, unsigned flags,
+                         struct argp *own, struct argp *shared)
+{
+    option_table owns = {0}, shareds = {0};
+    for (const struct argp_option *option = command->options; !ends_table(option); option++)
+        SW_PUSH(arena, owns, *option);
+    for (size_t s = 0; s < SW_COUNT(shared_options); s++)
+        if (shared_options[s].flag & flags)
+            SW_PUSH(arena, shareds, worded(&shared_options[s], &owns));
+    SW_PUSH(arena, shareds, (struct argp_option){.key = 'h', .flags = OPTION_HIDDEN});
+    SW_PUSH(arena, shareds, (struct argp_option){0});
+    SW_PUSH(arena, owns, (struct argp_option){0});
+    own->options = owns.items;
+    shared->options = shareds.items;
 }
 
 /* The option that a word such as "--reg" or "-j" names or abbreviates, or NULL. */
@@ -183,8 +217,8 @@ static const struct argp_option *option_meant(sw_arena *arena, const struct argp
                                               sw_nearest *word)
 {
     const char *typed = word->typed;
-    for (; options && (options->name || options->key || options->doc); options++) {
-        if (typed[1] == options->key && !typed[2])
+    for (; !ends_table(options); options++) {
+        if (typed[1] == options->key)
             return options;
         if (!options->name)
             continue;
@@ -196,10 +230,12 @@ static const struct argp_option *option_meant(sw_arena *arena, const struct argp
     return NULL;
 }
 
-/* argp would only say that it does not recognise a long option. */
-static void refuse_unknown_options(const sw_cli *cli, const struct argp_child *children)
+/* argp would only say that it does not recognise an option. */
+static void refuse_unknown_options(const sw_cli *cli, const struct argp_child *children,
+                                   unsigned flags)
 {
-    static const struct argp_option argp_own[] = {{.name = "help"}, {.name = "usage"}, {0}};
+    static const struct argp_option argp_own[] = {
+        {.name = "help", .key = '?'}, {.name = "usage"}, {0}};
     const struct argp_option *tables[] = {children[0].argp->options, children[1].argp->options,
                                           argp_own};
     for (int a = 1; a < cli->argc && strcmp(cli->argv[a], "--") != 0; a++) {
@@ -211,12 +247,15 @@ static void refuse_unknown_options(const sw_cli *cli, const struct argp_child *c
         const struct argp_option *option = NULL;
         for (size_t t = 0; !option && t < SW_COUNT(tables); t++)
             option = option_meant(cli->arena, tables[t], &word);
-        if (!option && argument[1] == '-') {
+        if (!option) {
             sw_error error;
             sw_fail_unknown(&error, "option", &word);
+            if (flags & SW_TAKES_CLANG_ARGUMENTS && argument[1] != '-')
+                sw_fail(&error, "unknown option '%s'; clang's arguments go after --", argument);
             exit(sw_report_error(cli, &error));
         }
-        a += option && option->arg && !(option->flags & OPTION_ARG_OPTIONAL) && !argument[length];
+        bool has_value = argument[1] == '-' ? argument[length] : argument[2];
+        a += option->arg && !(option->flags & OPTION_ARG_OPTIONAL) && !has_value;
     }
 }
 
@@ -229,12 +268,6 @@ static error_t pass_inputs(int key, char *argument, struct argp_state *state)
     state->child_inputs[0] = inputs[0];
     state->child_inputs[1] = inputs[1];
     return 0;
-}
-
-static error_t parse_nothing(int key, char *argument, struct argp_state *state)
-{
-    (void)key, (void)argument, (void)state;
-    return ARGP_ERR_UNKNOWN;
 }
 
 static uint32_t processor_count(void)
@@ -251,15 +284,13 @@ void sw_parse_options(sw_cli *cli, const struct argp *argp, unsigned shared, voi
     cli->timeout = DEFAULT_TIMEOUT;
     cli->takes_results = shared & SW_TAKES_RESULTS;
 
-    /* argp passes no input to a child that has neither options nor a parser. */
-    struct argp first = {.options = argp->options,
-                         .parser = argp->parser ? argp->parser : parse_nothing};
-    struct argp second = {.options = options_taken(cli->arena, shared), .parser = parse_shared};
+    struct argp first = {.parser = argp->parser}, second = {.parser = parse_shared};
+    list_options(cli->arena, argp, shared, &first, &second);
     const struct argp_child children[] = {{.argp = &first}, {.argp = &second}, {0}};
     struct argp both = {
         .parser = pass_inputs, .args_doc = argp->args_doc, .doc = argp->doc, .children = children};
     void *inputs[] = {own, cli};
-    refuse_unknown_options(cli, children);
+    refuse_unknown_options(cli, children, shared);
     if (argp_parse(&both, cli->argc, cli->argv, 0, NULL, inputs) != 0)
         exit(SW_EXIT_USAGE);
 }

@@ -2,7 +2,7 @@
 #include "figures.h"
 
 enum { KEY_KIND = 256, KEY_AGAINST, KEY_MEASURE, KEY_KEEP };
-enum { TOTALS, RATIOS, SCATTER, TRADEOFF, SCALING, SWEEP, UNCHOSEN };
+enum { TOTALS, RANKING, RATIOS, SCATTER, TRADEOFF, SCALING, SWEEP, UNCHOSEN };
 
 typedef struct sw_plotting {
     uint32_t kind;
@@ -12,17 +12,19 @@ typedef struct sw_plotting {
 } sw_plotting;
 
 static const struct argp_option options[] = {
-    {"kind", KEY_KIND, "KIND", 0, "totals, ratios, scatter, tradeoff, scaling or sweep; see below",
-     0},
+    {"kind", KEY_KIND, "KIND", 0, "One of those below", 0},
     {"against", KEY_AGAINST, "NAME", 0, "The reference, as in `compare`", 0},
     {"measure", KEY_MEASURE, "NAME", 0, "What a sweep shows (default: spills)", 0},
     {"keep", KEY_KEEP, NULL, 0, "Also write gnuplot's script and data, as .gp and .dat", 0},
+    SW_ALLOCATOR_HELP("NAME,...", "Show only these, and the baselines unless it names some"),
+    SW_TARGET_HELP("Show only this target"),
+    SW_OUTPUT_HELP("The picture; its ending picks SVG, PNG or PDF"),
     {0},
 };
 
 static error_t parse_option(int key, char *argument, struct argp_state *state)
 {
-    static const char *const kinds[] = {"totals",   "ratios",  "scatter",
+    static const char *const kinds[] = {"totals",   "ranking", "ratios", "scatter",
                                         "tradeoff", "scaling", "sweep"};
     sw_plotting *plotting = state->input;
     plotting->measure_given |= key == KEY_MEASURE;
@@ -61,6 +63,8 @@ static const sw_figure *make_figure(sw_cli *cli, const sw_plotting *plotting,
     switch (kind) {
     case TOTALS:
         return sw_plot_totals(cli->arena, summary);
+    case RANKING:
+        return sw_plot_ranking(cli->arena, summary);
     case RATIOS:
         return sw_plot_ratios(cli->arena, summary, results);
     case SCATTER:
@@ -83,15 +87,14 @@ static int plot(sw_cli *cli)
         .options = options,
         .parser = parse_option,
         .args_doc = "RESULTS... -o FILE",
-        .doc = "Plot the results that `compare -o` or `sweep -o` kept. The file's ending picks "
-               "SVG, PNG or PDF.\v"
+        .doc = "Plot the results that `compare -o` or `sweep -o` kept.\v"
                "  totals     spills, reloads, moves and bytes (the default)\n"
+               "  ranking    the allocators by name, in order of cost ratio\n"
                "  ratios     each function's cost ratio, sorted\n"
                "  scatter    each function's cost: -a A against the reference, or -a A,B\n"
                "  tradeoff   cost ratio against time\n"
                "  scaling    time against function size\n"
-               "  sweep      a measure against what was swept (the default for a sweep)\n\n"
-               "-a and --target choose among the results."};
+               "  sweep      a measure against what was swept (the default for a sweep)"};
     sw_plotting plotting = {.kind = UNCHOSEN, .summary = {.arena = cli->arena}};
     sw_parse_options(cli, &argp,
                      SW_TAKES_ALLOCATORS | SW_TAKES_TARGET | SW_TAKES_OUTPUT | SW_TAKES_RESULTS,
@@ -103,6 +106,8 @@ static int plot(sw_cli *cli)
     if (!sw_check_picture_path(cli->output, &error) ||
         !sw_load_operands(cli, plotting.summary.against, &results, &error))
         return sw_report_error(cli, &error);
+    if (plotting.kind == SCATTER && cli->methods.count > 2)
+        return sw_complain(cli, "a scatter has room for 2 allocators, not %u", cli->methods.count);
     if (plotting.kind == SCATTER && cli->methods.count == 2 && !plotting.summary.against)
         plotting.summary.against = cli->methods.items[1].label;
     sw_summarize_results(&plotting.summary, &results);

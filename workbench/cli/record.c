@@ -1,8 +1,6 @@
 /* spillway record: C sources to a corpus, with LLVM's baselines. */
 #include "recorder.h"
 
-#include <inttypes.h>
-
 static error_t parse_option(int key, char *argument, struct argp_state *state)
 {
     (void)argument;
@@ -31,17 +29,23 @@ static bool choose_baselines(sw_cli *cli, const sw_toolchain *toolchain, sw_erro
 
 static int record(sw_cli *cli)
 {
-    static const struct argp_option options[] = {SW_NO_COALESCER_OPTION, {0}};
+    static const struct argp_option options[] = {
+        SW_ALLOCATOR_HELP("NAME,...", "The baselines to record (default: " SW_LLVM_BASELINES ")"),
+        SW_OUTPUT_HELP("The corpus; gzipped if its name ends in .gz"),
+        SW_CLANG_OPTIONS,
+        {0},
+    };
     static const struct argp argp = {
         .options = options,
         .parser = parse_option,
         .args_doc = "--target TARGET -o CORPUS -- CLANG_ARGUMENT...",
         .doc = "Record C sources as LLVM's register allocator sees them, and what each of LLVM's "
-               "four allocators (or those that -a names) does with them. The default is -O2."
+               "four allocators does with them. The default is -O2."
                "\vExample: spillway record --target arm32 -o mine.jsonl.gz -- -Iinclude src/*.c"};
     bool keeps_copies = false;
     sw_parse_options(cli, &argp,
-                     SW_TAKES_TARGET | SW_TAKES_OUTPUT | SW_TAKES_JOBS | SW_TAKES_ALLOCATORS,
+                     SW_TAKES_TARGET | SW_TAKES_OUTPUT | SW_TAKES_JOBS | SW_TAKES_ALLOCATORS |
+                         SW_TAKES_CLANG_ARGUMENTS,
                      &keeps_copies);
     sw_error error;
     sw_toolchain toolchain;
@@ -64,8 +68,9 @@ static int record(sw_cli *cli)
         return sw_report_error(cli, &error);
     if (!recorder.functions)
         return sw_complain(cli, "the sources define no function, so nothing was written");
-    fprintf(stderr, "%s: %" PRIu64 " functions, %" PRIu64 " instructions\n", cli->output,
-            recorder.functions, recorder.instructions);
+    fprintf(stderr, "%s: %s, %s\n", cli->output,
+            sw_counted(cli->arena, recorder.functions, "function"),
+            sw_counted(cli->arena, recorder.instructions, "instruction"));
     return SW_EXIT_WELL;
 }
 

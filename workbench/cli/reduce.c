@@ -39,11 +39,13 @@ typedef struct inquiry {
 enum { KEY_AGAINST = 256, KEY_MARGIN, KEY_PATIENCE };
 
 static const struct argp_option options[] = {
-    {"against", KEY_AGAINST, "ALLOCATOR", 0,
-     "Keep this one succeeding; and if the other succeeds too, keep the other losing", 0},
-    {"margin", KEY_MARGIN, "RATIO", 0, "To lose is to have at least this cost ratio (1.1)", 0},
+    {"against", KEY_AGAINST, "NAME", 0,
+     "A rival that must go on succeeding; and winning, if both succeed", 0},
+    {"margin", KEY_MARGIN, "RATIO", 0, "To lose is to have at least this cost ratio (default: 1.1)",
+     0},
     {"patience", KEY_PATIENCE, "SECONDS", 0,
-     "After this long, settle for the smallest so far (600)", 0},
+     "After this long, settle for the smallest so far (default: 600)", 0},
+    SW_OUTPUT_HELP("Also save what is left, as a corpus"),
     {0},
 };
 
@@ -257,7 +259,7 @@ static int reduce(sw_cli *cli)
         .parser = parse_option,
         .args_doc = "FILE",
         .doc = "Shrink a function on which an allocator is wrong, fails, crashes, hangs or loses "
-               "to another, and show what is left. With -o, save it as a corpus."};
+               "to another, and show what is left."};
     inquiry in = {.cli = cli, .margin = 1.1, .patience = 600};
     sw_parse_options(cli, &argp,
                      SW_TAKES_ALLOCATORS | SW_TAKES_CONDITIONS | SW_TAKES_INPUT | SW_TAKES_OUTPUT |

@@ -11,6 +11,9 @@ enum { KEY_AGAINST = 256 };
 
 static const struct argp_option options[] = {
     {"against", KEY_AGAINST, "NAME", 0, "The reference, as in `compare`", 0},
+    SW_ALLOCATOR_HELP("NAME,...", "Show only these, and the baselines unless it names some"),
+    SW_TARGET_HELP("Show only this target"),
+    SW_OUTPUT_HELP("The page (.html), or its tables alone (.tex, .md)"),
     {0},
 };
 
@@ -36,8 +39,7 @@ static int report(sw_cli *cli)
                                      .doc =
                                          "Make one self-contained page of the results that "
                                          "`compare -o` or `sweep -o` kept: tables, plots, and the "
-                                         "functions that win and lose most.\vA name that ends in "
-                                         ".tex or .md, and not .html, gets the tables alone."};
+                                         "functions that win and lose most."};
     sw_summary summary = {.arena = cli->arena};
     sw_parse_options(cli, &argp,
                      SW_TAKES_ALLOCATORS | SW_TAKES_TARGET | SW_TAKES_OUTPUT | SW_TAKES_RESULTS,

@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <strings.h>
 
 enum { KEY_BUDGET = 256, KEY_SOLUTION };
 
@@ -127,6 +128,11 @@ static bool solve_with(solving *own, const char *path, const sw_bare *instance,
     return solved || sw_fail_at(error, "%s: ", path);
 }
 
+static bool wants_all(const sw_cli *cli)
+{
+    return cli->allocator_texts.count == 1 && strcasecmp(cli->allocator_texts.items[0], "all") == 0;
+}
+
 static bool solve_instance(solving *own, const char *path, const sw_bare *instance, sw_error *error)
 {
     sw_cli *cli = own->cli;
@@ -137,8 +143,10 @@ static bool solve_instance(solving *own, const char *path, const sw_bare *instan
     if (cli->methods.count == 0)
         return sw_find_method(cli->arena, instance->graph ? "irc" : "pbqp-exact", &usual, error) &&
                solve_with(own, path, instance, &usual, error);
-    for (uint32_t m = 0; m < cli->methods.count; m++)
-        if (!solve_with(own, path, instance, &cli->methods.items[m], error))
+    for (const sw_method *method = cli->methods.items;
+         method < cli->methods.items + cli->methods.count; method++)
+        if ((!wants_all(cli) || sw_can_solve(method, instance)) &&
+            !solve_with(own, path, instance, method, error))
             return false;
     return true;
 }
@@ -164,8 +172,10 @@ static int solve(sw_cli *cli)
         {"colors", 'k', "K", 0, "Colour with K colours, and count the spills", 0},
         {"regs", 0, NULL, OPTION_ALIAS, NULL, 0},
         {"budget", KEY_BUDGET, "STEPS", 0,
-         "Work that pbqp-exact may spend on a wcsp file (default 1e9, a few seconds)", 0},
+         "Work that pbqp-exact may spend on a wcsp file (default: 1e9, a few seconds)", 0},
         {"solution", KEY_SOLUTION, NULL, 0, "Also show each node's colour or value", 0},
+        SW_ALLOCATOR_HELP("NAME,...", "chaitin, briggs, irc, chordal, pbqp or pbqp-exact, of which "
+                                      "a wcsp file takes the last two; or `all`"),
         {0}};
     static const struct argp argp = {
         .options = options,

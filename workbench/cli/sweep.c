@@ -24,9 +24,10 @@ static const struct argp_option options[] = {
      "What to show: spills (the default), reloads, moves, remats, saved, frame, bytes, cost or "
      "seconds",
      0},
-    {"plot", KEY_PLOT, "FILE", 0,
-     "Draw the curves, as SVG, PNG or PDF; -o does so too for such a name", 0},
+    {"plot", KEY_PLOT, "FILE", 0, "Draw the curves, as SVG, PNG or PDF", 0},
     {"keep", KEY_KEEP, NULL, 0, "Also write gnuplot's script and data, as .gp and .dat", 0},
+    SW_ALLOCATOR_HELP("NAME,...", SW_SEVERAL_ALLOCATORS_HELP),
+    SW_OUTPUT_HELP("Keep the results; or, for the name of a picture, as --plot"),
     {0},
 };
 
@@ -155,11 +156,26 @@ static int show(sw_cli *cli, const sw_sweeping *sweeping, int status)
     if (sweeping->summary.groups.count && !(cli->output && strcmp(cli->output, "-") == 0))
         sw_write_table(stdout,
                        for_programs ? sw_comparison_table(cli->arena, &sweeping->summary)
-                                    : sw_sweep_table(figure, sweeping->measure),
+                                    : sw_sweep_table(&sweeping->summary, figure, sweeping->measure),
                        cli->format);
     int drawn =
         sweeping->plot ? sw_save_figure(cli, figure, sweeping->plot, sweeping->keep) : SW_EXIT_WELL;
     return SW_MAX(status, drawn);
+}
+
+static int sweep_results(sw_cli *cli, sw_sweeping *sweeping)
+{
+    sw_results results;
+    sw_error error;
+    if (sweeping->regs)
+        return sw_complain(cli, "--regs needs a corpus, and these are results");
+    if (!sw_summarize_operands(cli, &sweeping->summary, &results, &error) ||
+        !sw_save_results(cli, &results, &error))
+        return sw_report_error(cli, &error);
+    if (!sweeping->option && !sw_swept_setting(cli->arena, &sweeping->summary) &&
+        !results.rows.items->regs)
+        return sw_complain(cli, "these results are of no sweep; `spillway compare` shows them");
+    return show(cli, sweeping, sw_status_of_results(&results));
 }
 
 static int sweep(sw_cli *cli)
@@ -170,10 +186,8 @@ static int sweep(sw_cli *cli)
         .args_doc = "[CORPUS...]\nRESULTS...",
         .doc =
             "Compare allocators at several counts of registers, or several values of an option.\v"
-            "With no corpus, it takes the bundled ones. -o keeps the results. Given such results, "
-            "or their shards, in place of a "
-            "corpus, it joins them and shows them again. A total that lacks a failed function is "
-            "left blank."};
+            "With no corpus, it takes the bundled ones. Given results or their shards instead, it "
+            "joins them and shows them again."};
     sw_sweeping sweeping = {.summary = {.arena = cli->arena}};
     sw_parse_options(cli, &argp,
                      SW_TAKES_ALLOCATORS | SW_TAKES_WEIGHTS | SW_TAKES_PRE | SW_TAKES_INPUT |
@@ -187,15 +201,10 @@ static int sweep(sw_cli *cli)
     sw_error error;
     if (sweeping.plot && !sw_check_picture_path(sweeping.plot, &error))
         return sw_report_error(cli, &error);
-    if (cli->operands.count && sw_is_results_file(cli->operands.items[0])) {
-        sw_results results;
-        if (sweeping.regs || cli->output)
-            return sw_complain(cli, "--regs and -o need a corpus, and these are results; `compare "
-                                    "-o` joins them into one file");
-        return sw_summarize_operands(cli, &sweeping.summary, &results, &error)
-                   ? show(cli, &sweeping, sw_status_of_results(&results))
-                   : sw_report_error(cli, &error);
-    }
+    if (sweeping.keep && !sweeping.plot)
+        return sw_complain(cli, "--keep needs a picture: name one with --plot");
+    if (sw_operands_are_results(cli))
+        return sweep_results(cli, &sweeping);
     sw_plan plan;
     if (!make_plan(cli, &sweeping, &plan, &error))
         return sw_report_error(cli, &error);

@@ -225,10 +225,20 @@ static void add_table(sw_arena *arena, sw_pbqp *instance, const sw_cost_table *t
                         sw_new_matrix(arena, rows, columns, entries.items, entries.count), 1);
 }
 
+static bool knows_costs(const sw_allocator *allocator)
+{
+    return allocator == &sw_allocator_pbqp || allocator == &sw_allocator_pbqp_exact;
+}
+
+bool sw_can_solve(const sw_method *method, const sw_bare *instance)
+{
+    return instance->graph ? colorer_of(method->allocator) != NULL : knows_costs(method->allocator);
+}
+
 bool sw_solve_bare_costs(sw_arena *arena, const sw_bare_costs *costs, const sw_method *method,
                          double budget, sw_bare_result *result, sw_error *error)
 {
-    if (method->allocator != &sw_allocator_pbqp && method->allocator != &sw_allocator_pbqp_exact)
+    if (!knows_costs(method->allocator))
         return sw_fail(error, "%s knows nothing of costs; a wcsp file takes pbqp or pbqp-exact",
                        method->name);
     *result = (sw_bare_result){0};

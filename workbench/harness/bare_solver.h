@@ -16,6 +16,7 @@ typedef struct sw_bare_result {
     const uint32_t *choices; /* by node: its colour or value; SW_NONE if it is spilled */
 } sw_bare_result;
 
+bool sw_can_solve(const sw_method *method, const sw_bare *instance);
 /* With `k` colours; if that is 0, with the file's; and failing that, with as few as it can. Both
  * fail if the method is not for such an instance. */
 bool sw_solve_bare_graph(sw_arena *arena, const sw_bare_graph *graph, const sw_method *method,

@@ -8,6 +8,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -29,6 +30,11 @@ static bool open_library(sw_arena *arena, const char *path, sw_method *method, s
 {
     void *library = dlopen(as_path(arena, path), RTLD_NOW | RTLD_LOCAL);
     if (!library) {
+        if (fnmatch("*.c", path, 0) == 0)
+            return sw_fail(error,
+                           "%s must be compiled first: cc -shared -fPIC %s -o mine.so $(pkg-config "
+                           "--cflags --libs spillway)",
+                           path, path);
         bool is_script = !strstr(path, ".so") && access(path, F_OK) == 0;
         return is_script
                    ? sw_fail(error,

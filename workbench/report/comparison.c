@@ -157,19 +157,13 @@ static void add_standing(sw_table *table, const sw_group *group, const sw_standi
     add_conditions(table, &group->reference);
 }
 
-static const char *counted(sw_arena *arena, uint64_t count, const char *noun)
-{
-    return sw_format(arena, "%s %s%s", sw_grouped(arena, (double)count, 0), noun,
-                     count == 1 ? "" : "s");
-}
-
 const char *sw_conditions_name(sw_arena *arena, const sw_row *row)
 {
     const char *name = *row->target ? row->target : "unknown target";
     if (*row->convention)
         name = sw_format(arena, "%s (%s)", name, row->convention);
     if (row->regs)
-        name = sw_format(arena, "%s, %s", name, counted(arena, row->regs, "register"));
+        name = sw_format(arena, "%s, %s", name, sw_counted(arena, row->regs, "register"));
     if (*row->weights)
         name = sw_format(arena, "%s, %s", name, row->weights);
     return row->pre ? sw_format(arena, "%s, after --pre", name) : name;
@@ -184,8 +178,8 @@ const char *sw_group_name(sw_arena *arena, const sw_summary *summary, const sw_g
 const char *sw_group_title(sw_arena *arena, const sw_summary *summary, const sw_group *group)
 {
     return sw_format(arena, "%s: %s, %s; %s spills in %s", sw_group_name(arena, summary, group),
-                     counted(arena, group->functions, "function"),
-                     counted(arena, group->instructions, "instruction"),
+                     sw_counted(arena, group->functions, "function"),
+                     sw_counted(arena, group->instructions, "instruction"),
                      sw_method_label(arena, group->reference.allocator, group->reference.options),
                      group->spilling ? sw_grouped(arena, (double)group->spilling, 0) : "none");
 }
@@ -203,7 +197,7 @@ static void add_remarks(sw_table *table, const char *name, const sw_group *group
     if (standing->measured < group->functions)
         sw_add_note(table, sw_format(arena, "%s: the figures of %s lack %" PRIu64 " of %s (%s).",
                                      name, standing->label, group->functions - standing->measured,
-                                     counted(arena, group->functions, "function"),
+                                     sw_counted(arena, group->functions, "function"),
                                      *causes ? causes : "not recorded"));
     if (!standing->measured && group->standings.count > 1 &&
         sw_same_allocator(&standing->first, &group->reference))
@@ -216,7 +210,17 @@ static void add_remarks(sw_table *table, const char *name, const sw_group *group
     if (standing->claims)
         sw_add_note(table, sw_format(arena, "%s: %s proved its optimum for %" PRIu64 " of %s.",
                                      name, standing->label, standing->proofs,
-                                     counted(arena, standing->claims, "function")));
+                                     sw_counted(arena, standing->claims, "function")));
+}
+
+void sw_note_grown_banks(sw_table *table, const sw_summary *summary, const sw_group *group)
+{
+    sw_arena *arena = table->arena;
+    if (group->grown)
+        sw_add_note(table,
+                    sw_format(arena, "%s: a bank grew in %s, for an instruction that needs more.",
+                              sw_group_name(arena, summary, group),
+                              sw_counted(arena, group->grown, "function")));
 }
 
 static void add_group(sw_table *table, const sw_summary *summary, const sw_group *group)
@@ -228,10 +232,7 @@ static void add_group(sw_table *table, const sw_summary *summary, const sw_group
         add_standing(table, group, group->standings.items[s]);
         add_remarks(table, name, group, group->standings.items[s]);
     }
-    if (group->grown)
-        sw_add_note(table,
-                    sw_format(arena, "%s: a bank grew in %s, for an instruction that needs more.",
-                              name, counted(arena, group->grown, "function")));
+    sw_note_grown_banks(table, summary, group);
 }
 
 static bool has_failures(const sw_summary *summary)

@@ -17,4 +17,7 @@ const char *sw_group_title(sw_arena *arena, const sw_summary *summary, const sw_
 sw_table *sw_new_function_table(sw_arena *arena);
 void sw_add_function_rows(sw_table *table, const sw_row *rows, uint32_t count, const char *against);
 
+/* Adds a note if some functions of the group needed more registers than --regs gave. */
+void sw_note_grown_banks(sw_table *table, const sw_summary *summary, const sw_group *group);
+
 #endif

@@ -2,13 +2,14 @@
 #ifndef SPILLWAY_FIGURE_H
 #define SPILLWAY_FIGURE_H
 
-#include <spillway/base.h>
+#include "palette.h"
 
 typedef enum sw_figure_style {
     SW_BARS,    /* each with a place and a width of its own */
     SW_CURVES,  /* lines alone */
     SW_GRAPHS,  /* lines with a mark at each datum */
     SW_MARKS,   /* a few large ones, with error bars */
+    SW_RANKS,   /* the same lying down, each on a named line of its own */
     SW_SCATTER, /* many small ones */
 } sw_figure_style;
 
@@ -16,7 +17,7 @@ typedef struct sw_datum {
     double x, y;
     double low, high; /* of an error bar */
     double width;     /* of a bar */
-    bool starred;     /* likewise */
+    bool starred;     /* it lacks some functions */
 } sw_datum;
 
 typedef struct sw_series {
@@ -44,25 +45,24 @@ typedef struct sw_figure {
     sw_arena *arena;
     sw_figure_style style;
     sw_guide guide;
-    SW_ARRAY(const char *) legend; /* allocators' labels */
+    sw_palette palette;
+    SW_ARRAY(sw_look) legend;
     SW_ARRAY(sw_panel) panels;
 } sw_figure;
 
-sw_figure *sw_new_figure(sw_arena *arena, sw_figure_style style, sw_guide guide);
+sw_figure *sw_new_figure(sw_arena *arena, sw_figure_style style, sw_guide guide,
+                         sw_palette palette);
 /* The panel of that title, which is added with these axes if it is new. Valid until the next. */
 sw_panel *sw_find_panel(sw_figure *figure, const char *title, sw_axis x, sw_axis y);
 /* An allocator's series in a panel, likewise. */
 sw_series *sw_find_series(sw_figure *figure, sw_panel *panel, const char *label);
 /* Where a name stands on an axis, likewise. */
 double sw_position_of(sw_figure *figure, sw_axis *axis, const char *name);
-/* Puts each series in the order of x. */
+/* These put data in the order of x. */
+void sw_sort_series(sw_series *series);
 void sw_sort_figure(sw_figure *figure);
 
 /* Whether any series has a datum. */
 bool sw_has_data(const sw_figure *figure);
-/* The colour of a legend's entry: the allocator's own, unless an earlier entry has that too. */
-const char *sw_entry_color(const sw_figure *figure, uint32_t entry);
-/* An allocator's colour, as "#rrggbb": the same in every figure. */
-const char *sw_color_of(const char *label);
 
 #endif

@@ -1,11 +1,9 @@
-/* Figures as gnuplot scripts.
- *
- * gnuplot runs commands that it finds in strings and file names, so every byte of a user's text
- * that is not plainly harmless is written in octal, and a file name starts with ./
- */
+/* Figures as gnuplot scripts. A file name starts with ./ since gnuplot would run one that starts
+ * with | or <. */
 #include "gnuplot.h"
 
-#include <ctype.h>
+#include "gnuplot_axes.h"
+
 #include <math.h>
 #include <string.h>
 #include <strings.h>
@@ -18,17 +16,21 @@ enum {
     RIGHT = 24,
     ABOVE = 34,
     BELOW = 66,
-    LEGEND_LINE = 20,
+    LEGEND_LINE = 17,
+    RANK_LINE = 18,
     LETTER = 7,
     SAMPLE = 52,
-    CLUSTER = 76
+    CLUSTER = 76, /* of bars, at least */
+    BAR = 6,      /* likewise */
 };
+
+#define GUIDE_STYLE " linecolor '#777777' dashtype 2"
 
 typedef struct script {
     FILE *stream;
     const sw_figure *figure;
     const char *data_name; /* NULL if the data is in the script */
-    uint32_t columns, width, height, panel_width, panel_height, legend_lines, legend_height;
+    uint32_t columns, width, height, panel_width, panel_height, left, legend_lines, legend_height;
     uint32_t next_series; /* they are numbered through the data */
 } script;
 
@@ -42,48 +44,54 @@ sw_picture_format sw_picture_format_of(const char *path)
     return format;
 }
 
-/* The label of a tic is also a format, in which % must be doubled. */
-static void print_string(FILE *stream, const char *prefix, const char *text, bool is_format)
+static void size_panels(script *s)
 {
-    fprintf(stream, "\"%s", prefix);
-    for (; *text; text++) {
-        unsigned char c = iscntrl((unsigned char)*text) ? ' ' : (unsigned char)*text;
-        if (c < 128 && (isalnum(c) || strchr(" .,:()+-=/_", c)))
-            fputc(c, stream);
-        else
-            fprintf(stream, c == '%' && is_format ? "\\%03o\\045" : "\\%03o", c);
+    const sw_figure *figure = s->figure;
+    bool alone = figure->panels.count == 1, ranks = figure->style == SW_RANKS;
+    s->left = LEFT;
+    s->panel_width = alone ? 3 * PANEL_WIDTH / 2 : PANEL_WIDTH;
+    s->panel_height = ranks ? 0 : alone ? 3 * PANEL_HEIGHT / 2 : PANEL_HEIGHT;
+    for (uint32_t p = 0; p < figure->panels.count; p++) {
+        const sw_panel *panel = &figure->panels.items[p];
+        if (figure->style == SW_BARS)
+            s->panel_width = SW_MAX(s->panel_width, SW_MAX(CLUSTER, BAR * panel->series.count) *
+                                                        panel->x.names.count);
+        s->panel_height = SW_MAX(s->panel_height, RANK_LINE * panel->y.names.count);
+        for (uint32_t n = 0; n < panel->y.names.count; n++)
+            s->left =
+                SW_MAX(s->left, RIGHT + (LETTER + 1) * (uint32_t)strlen(panel->y.names.items[n]));
     }
-    fputc('"', stream);
+    s->columns = alone || s->panel_width > 2 * PANEL_WIDTH ? 1
+                 : figure->panels.count <= 4 || ranks      ? 2
+                                                           : 3;
 }
 
-static void set_text(const script *s, const char *setting, const char *text, const char *more)
+static bool has_stars(const sw_figure *figure)
 {
-    fprintf(s->stream, "set %s ", setting);
-    print_string(s->stream, "", text ? text : "", false);
-    fprintf(s->stream, "%s\n", more);
+    for (uint32_t p = 0; p < figure->panels.count; p++) {
+        const sw_panel *panel = &figure->panels.items[p];
+        for (uint32_t i = 0; i < panel->series.count; i++)
+            for (uint32_t d = 0; d < panel->series.items[i].data.count; d++)
+                if (panel->series.items[i].data.items[d].starred)
+                    return figure->style != SW_RANKS; /* whose names say it */
+    }
+    return false;
 }
 
 static script lay_out(FILE *stream, const sw_figure *figure, const char *data_name)
 {
-    uint32_t count = figure->panels.count, longest = 0;
-    script s = {.stream = stream,
-                .figure = figure,
-                .data_name = data_name,
-                .columns = count == 1   ? 1
-                           : count <= 4 ? 2
-                                        : 3};
-    s.panel_width = count == 1 ? 3 * PANEL_WIDTH / 2 : PANEL_WIDTH;
-    s.panel_height = count == 1 ? 3 * PANEL_HEIGHT / 2 : PANEL_HEIGHT;
-    if (figure->style == SW_BARS && count > 0)
-        s.panel_width = SW_MAX(s.panel_width, CLUSTER * figure->panels.items[0].x.names.count);
-    s.width = s.columns * (LEFT + s.panel_width + RIGHT);
+    script s = {.stream = stream, .figure = figure, .data_name = data_name};
+    size_panels(&s);
+    s.width = s.columns * (s.left + s.panel_width + RIGHT);
+    uint32_t longest = 0, rows = (figure->panels.count + s.columns - 1) / s.columns;
     for (uint32_t e = 0; e < figure->legend.count; e++)
-        longest = SW_MAX(longest, (uint32_t)strlen(figure->legend.items[e]));
-    uint32_t most = SW_MAX((s.width - 2 * RIGHT) / (SAMPLE + LETTER * longest), 1);
+        longest = SW_MAX(longest, (uint32_t)strlen(figure->legend.items[e].label));
+    uint32_t most = SW_MAX((s.width - 4 * RIGHT) / (SAMPLE + LETTER * longest), 1);
     s.legend_lines = (figure->legend.count + most - 1) / most;
-    s.legend_height = figure->guide == SW_GUIDE_DIAGONAL ? 0 : LEGEND_LINE * s.legend_lines + 10;
-    s.height =
-        s.legend_height + (count + s.columns - 1) / s.columns * (ABOVE + s.panel_height + BELOW);
+    bool axes_name_them = figure->guide == SW_GUIDE_DIAGONAL || figure->style == SW_RANKS;
+    s.legend_height = axes_name_them ? 0 : LEGEND_LINE * s.legend_lines + 14;
+    s.height = s.legend_height + rows * (ABOVE + s.panel_height + BELOW) +
+               (has_stars(figure) ? LEGEND_LINE : 0);
     return s;
 }
 
@@ -109,19 +117,26 @@ static void print_style(const script *s, uint32_t entry, bool in_legend)
                                          [SW_CURVES] = "lines linewidth 2",
                                          [SW_GRAPHS] = "linespoints linewidth 2 pointsize 0.8",
                                          [SW_MARKS] = "yerrorbars pointsize 1.2",
+                                         [SW_RANKS] = "xerrorbars pointsize 1",
                                          [SW_SCATTER] = "points pointsize 0.45"};
-    static const int marks[] = {7, 5, 9, 11,
-                                13}; /* filled shapes, which tell entries apart without colour */
+    static const int filled_shapes[SW_SHAPES] = {7, 5, 9, 11, 13};
+    const sw_look *look = &s->figure->legend.items[entry];
     sw_figure_style style = s->figure->style;
     fprintf(s->stream, " with %s linecolor '%s'",
-            in_legend && style >= SW_MARKS ? "points pointsize 1.1" : styles[style],
-            sw_entry_color(s->figure, entry));
+            in_legend && style >= SW_MARKS ? "points pointsize 1.1" : styles[style], look->color);
+    if (style == SW_CURVES || style == SW_GRAPHS)
+        fprintf(s->stream, " dashtype %u", look->dash + 1);
     if (style >= SW_GRAPHS)
-        fprintf(s->stream, " pointtype %d", marks[entry % SW_COUNT(marks)]);
+        fprintf(s->stream, " pointtype %d", filled_shapes[look->shape]);
 }
 
 static void print_legend(const script *s)
 {
+    if (has_stars(s->figure))
+        fprintf(s->stream,
+                "set label '* some functions have no result' at screen 0.5, screen %.4f center "
+                "textcolor '#555555'\n",
+                (double)LEGEND_LINE / s->height);
     fprintf(s->stream,
             "\nset key at screen 0.5, screen %.4f center top vertical maxrows %u reverse Left "
             "samplen 2 width 1\n"
@@ -131,164 +146,104 @@ static void print_legend(const script *s)
         fputs(", \\\n    keyentry", s->stream);
         print_style(s, e, true);
         fputs(" title ", s->stream);
-        print_string(s->stream, "", s->figure->legend.items[e], false);
+        sw_print_gnuplot_string(s->stream, "", s->figure->legend.items[e].label, false);
     }
     fputc('\n', s->stream);
 }
 
-static void print_tic(const script *s, double tic, double largest, bool first)
+static void print_stars(const script *s, const sw_panel *panel, double top)
 {
-    static const char prefixes[] = "kMGT";
-    int thousands = largest < 20000 || tic < 1000 ? 0 : (int)(log10(tic * 1.0001) / 3);
-    fputs(first ? "" : ", ", s->stream);
-    if (thousands > 0 && thousands < (int)sizeof prefixes)
-        fprintf(s->stream, "\"%g%c\" %.10g", tic / pow(1000, thousands), prefixes[thousands - 1],
-                tic);
-    else
-        fprintf(s->stream, "\"%g\" %.10g", tic, tic);
-}
-
-/* gnuplot would mark only powers of ten, which are too few on a short axis. */
-static void print_logarithmic_tics(const script *s, const sw_axis *axis)
-{
-    static const struct {
-        double span, steps[12];
-    } scales[] = {{3, {1, 1.1, 1.25, 1.5, 2, 3, 4, 5, 6, 7, 8, 9}},
-                  {12, {1, 1.5, 2, 3, 5, 7}},
-                  {300, {1, 2, 5}},
-                  {INFINITY, {1}}};
-    double span = axis->high / axis->low;
-    size_t scale = 0;
-    while (span > scales[scale].span)
-        scale++;
-    /* Where labels would crowd, every decade still has its tic, and 1 is among the labelled. */
-    int stride = 1 + (int)(log10(span) / 8),
-        lowest = stride * (int)floor(log10(axis->low) / stride);
-    for (int power = lowest; pow(10, power) <= axis->high; power++) {
-        if (power % stride != 0) {
-            fprintf(s->stream, ", \"\" 1e%d 1", power);
-            continue;
-        }
-        for (size_t i = 0; i < SW_COUNT(scales[scale].steps) && scales[scale].steps[i] > 0; i++)
-            print_tic(s, scales[scale].steps[i] * pow(10, power), axis->high,
-                      power == lowest && i == 0);
-    }
-}
-
-static void print_even_tics(const script *s, const sw_axis *axis)
-{
-    double rough = (axis->high - axis->low) / 7, power = pow(10, floor(log10(rough)));
-    double step = power * (rough > 5 * power ? 10 : rough > 2 * power ? 5 : rough > power ? 2 : 1);
-    step = axis->whole ? fmax(step, 1) : step;
-    for (int i = 0; i <= 8; i++)
-        print_tic(s, (ceil(axis->low / step) + i) * step, axis->high, i == 0);
-}
-
-/* A name goes on to a second line at its first space. */
-static void print_names(const script *s, const sw_axis *axis)
-{
-    for (uint32_t n = 0; n < axis->names.count; n++) {
-        const char *name = axis->names.items[n], *space = strchrnul(name, ' ');
-        print_string(s->stream, "", sw_copy_span(s->figure->arena, name, (size_t)(space - name)),
-                     true);
-        if (*space) {
-            fputc('.', s->stream);
-            print_string(s->stream, "\\n", space + 1, true);
-        }
-        fprintf(s->stream, " %u%s", n, n + 1 < axis->names.count ? ", " : "");
-    }
-}
-
-static void print_axis(const script *s, char name, const sw_axis *axis)
-{
-    bool two_lines = false;
-    for (uint32_t n = 0; n < axis->names.count; n++)
-        two_lines |= strchr(axis->names.items[n], ' ') != NULL;
-    set_text(s, name == 'x' ? "xlabel" : "ylabel", axis->label,
-             two_lines ? " offset 0,-0.6" : " offset 0,0");
-    fprintf(s->stream,
-            "set %crange [%.10g:%.10g]; %sset logscale %c\nset %ctics nomirror out scale 0.6,0.4 (",
-            name, axis->low, axis->high, axis->logarithmic ? "" : "un", name, name);
-    if (axis->logarithmic)
-        print_logarithmic_tics(s, axis);
-    else if (axis->names.count > 0)
-        print_names(s, axis);
-    else
-        print_even_tics(s, axis);
-    fputs(")\n", s->stream);
-}
-
-/* An axis without limits reaches a little beyond its data, or down to 0 if it measures an amount.
- */
-static sw_axis fitted(const sw_panel *panel, bool is_y, bool both)
-{
-    sw_axis axis = is_y ? panel->y : panel->x;
-    if (axis.low < axis.high)
-        return axis;
-    double low = INFINITY, high = -INFINITY;
-    for (uint32_t s = 0; s < panel->series.count; s++) {
-        for (uint32_t d = 0; d < panel->series.items[s].data.count; d++) {
-            sw_datum datum = panel->series.items[s].data.items[d];
-            low = fmin(low, fmin(is_y || both ? datum.low > 0 ? datum.low : datum.y : low,
-                                 !is_y || both ? datum.x : low));
-            high = fmax(high, fmax(is_y || both ? fmax(datum.y, datum.high) : high,
-                                   !is_y || both ? datum.x : high));
-        }
-    }
-    if (low > high)
-        low = high = 1;
-    double margin = axis.logarithmic                  ? fmax(pow(high / low, 0.05), 1.1)
-                    : axis.names.count || low == high ? 0.5
-                                                      : 0.04 * (high - low);
-    axis.low = axis.logarithmic ? low / margin : is_y ? 0 : low - margin;
-    axis.high = axis.logarithmic ? high * margin
-                : is_y           ? (high > 0 ? 1.06 * high : 1)
-                                 : high + margin;
-    return axis;
-}
-
-/* A bar that is too tall for its panel has its height written on it, and a mark that is too high
- * is named at the top. */
-static void print_outliers(const script *s, const sw_panel *panel, double top)
-{
-    for (uint32_t i = 0, named = 0; i < panel->series.count; i++) {
+    for (uint32_t i = 0; i < panel->series.count; i++) {
         for (uint32_t d = 0; d < panel->series.items[i].data.count; d++) {
             sw_datum datum = panel->series.items[i].data.items[d];
-            if (datum.starred)
+            if (datum.starred && (datum.y <= top || s->figure->style == SW_BARS))
                 fprintf(s->stream,
-                        "set label '*' at first %g, first %g center front offset 0,0.2\n", datum.x,
-                        fmin(datum.y, top));
-            if (datum.y <= top)
-                continue;
-            if (s->figure->style == SW_BARS) {
-                fprintf(s->stream,
-                        "set label '%.0f' at first %g, graph 0.98 right rotate front font ',9' "
-                        "offset 0.9,0\n",
-                        datum.y, datum.x + datum.width / 2);
-                continue;
-            }
-            set_text(s, "label",
-                     sw_format(s->figure->arena, "↑ %s: %.3g",
-                               s->figure->legend.items[panel->series.items[i].entry], datum.y),
-                     sw_format(s->figure->arena,
-                               " at first %g, graph %g offset -0.5,0 textcolor '#555555'", datum.x,
-                               0.96 - 0.08 * named++));
+                        "set label '*' at first %g, first %g center front offset %g,0.2\n", datum.x,
+                        fmin(datum.y, top), s->figure->style == SW_BARS ? 0 : 1.2);
         }
     }
+}
+
+/* Bars that are too tall for their panel have their heights written beside them. Neighbours share
+ * a label, since a bar is narrower than its figure. */
+static void print_cut_bars(const script *s, const sw_panel *panel, double top)
+{
+    enum { MOST_LISTED = 3 };
+    sw_arena *arena = s->figure->arena;
+    sw_series cut = {0};
+    for (uint32_t i = 0; i < panel->series.count; i++)
+        for (uint32_t d = 0; d < panel->series.items[i].data.count; d++)
+            if (panel->series.items[i].data.items[d].y > top)
+                SW_PUSH(arena, cut.data, panel->series.items[i].data.items[d]);
+    sw_sort_series(&cut);
+    double room = 5.0 * LETTER * panel->x.names.count / s->panel_width;
+    for (uint32_t first = 0, end = 0; first < cut.data.count; first = end) {
+        const sw_datum *bars = cut.data.items;
+        const char *heights = sw_format(arena, "%.0f", bars[first].y);
+        double tallest = bars[first].y;
+        for (end++; end < cut.data.count && bars[end].x - bars[end - 1].x < bars[end].width + room;
+             end++) {
+            heights = sw_format(arena, "%s\\n%.0f", heights, bars[end].y);
+            tallest = fmax(tallest, bars[end].y);
+        }
+        fprintf(s->stream,
+                "set label \"%s\" at first %g, graph 0.97 left front font ',9' offset 0.2,0\n",
+                end - first > MOST_LISTED ? sw_format(arena, "up to %.0f", tallest) : heights,
+                bars[end - 1].x + bars[end - 1].width / 2);
+    }
+}
+
+/* A mark that is too high for its panel is named at the top. */
+static void print_high_marks(const script *s, const sw_panel *panel, const sw_axis *x, double top)
+{
+    sw_arena *arena = s->figure->arena;
+    for (uint32_t i = 0, named = 0; i < panel->series.count; i++) {
+        const sw_datum *mark = panel->series.items[i].data.items;
+        if (mark->y <= top)
+            continue;
+        const char *name = sw_format(arena, "%s: %.3g%s",
+                                     s->figure->legend.items[panel->series.items[i].entry].label,
+                                     mark->y, mark->starred ? "*" : "");
+        bool at_right = mark->x > sqrt(x->low * x->high);
+        sw_set_gnuplot_text(
+            s->stream, "label",
+            sw_format(arena, "%s%s%s", at_right ? "" : "↑ ", name, at_right ? " ↑" : ""),
+            sw_format(arena, " at first %g, graph %g %s,0 textcolor '#555555'", mark->x,
+                      0.96 - 0.08 * named++, at_right ? "right offset 0.5" : "left offset -0.5"));
+    }
+}
+
+/* The guide stands upright here, and a mark that is too far right has its ratio written. */
+static void print_rank_notes(const script *s, const sw_panel *panel, double end)
+{
+    fputs("set arrow 1 from first 1, graph 0 to first 1, graph 1 nohead" GUIDE_STYLE "\n",
+          s->stream);
+    for (uint32_t i = 0; i < panel->series.count; i++) {
+        const sw_datum *mark = panel->series.items[i].data.items;
+        if (mark->x > end)
+            fprintf(s->stream,
+                    "set label '%.3g →' at graph 1, first %g right front textcolor '#555555'\n",
+                    mark->x, mark->y);
+    }
+}
+
+static bool has_error_bars(const sw_figure *figure)
+{
+    return figure->style == SW_MARKS || figure->style == SW_RANKS;
 }
 
 static void print_series(script *s, const sw_series *series)
 {
     fputs(", \\\n    ", s->stream);
     if (s->data_name)
-        print_string(s->stream, "./", s->data_name, false);
+        sw_print_gnuplot_string(s->stream, "./", s->data_name, false);
     else
         fputs("$data", s->stream);
     sw_figure_style style = s->figure->style;
     fprintf(s->stream, " index %u using %s", s->next_series++,
-            style == SW_MARKS  ? "1:2:3:4"
-            : style == SW_BARS ? "1:2:3"
-                               : "1:2");
+            has_error_bars(s->figure) ? "1:2:3:4"
+            : style == SW_BARS        ? "1:2:3"
+                                      : "1:2");
     print_style(s, series->entry, false);
 }
 
@@ -296,22 +251,30 @@ static void print_panel(script *s, uint32_t p)
 {
     static const char *const guides[] = {"NaN", "1", "x"};
     const sw_panel *panel = &s->figure->panels.items[p];
-    uint32_t left = p % s->columns * (LEFT + s->panel_width + RIGHT) + LEFT;
+    uint32_t left = p % s->columns * (s->left + s->panel_width + RIGHT) + s->left;
+    bool ranks = s->figure->style == SW_RANKS;
+    uint32_t height = ranks ? RANK_LINE * panel->y.names.count : s->panel_height;
     uint32_t top =
         s->height - s->legend_height - p / s->columns * (ABOVE + s->panel_height + BELOW) - ABOVE;
     fprintf(s->stream,
             "\nset lmargin at screen %.4f; set rmargin at screen %.4f\nset tmargin at screen %.4f; "
             "set bmargin at screen %.4f\nunset label\n",
             (double)left / s->width, (double)(left + s->panel_width) / s->width,
-            (double)top / s->height, (double)(top - s->panel_height) / s->height);
-    set_text(s, "title", panel->title, " offset 0,-0.6");
+            (double)top / s->height, (double)(top - height) / s->height);
+    sw_set_gnuplot_text(s->stream, "title", panel->title, " offset 0,-0.6");
     bool square = s->figure->guide == SW_GUIDE_DIAGONAL;
-    sw_axis x = fitted(panel, false, square), y = fitted(panel, true, square);
-    print_axis(s, 'x', &x);
-    print_axis(s, 'y', &y);
-    if (s->figure->style == SW_BARS || s->figure->style == SW_MARKS)
-        print_outliers(s, panel, y.high);
-    fprintf(s->stream, "plot %s linecolor '#777777' dashtype 2", guides[s->figure->guide]);
+    sw_axis x = sw_fitted_axis(panel, false, square), y = sw_fitted_axis(panel, true, square);
+    sw_print_gnuplot_axis(s->stream, s->figure->arena, 'x', &x);
+    sw_print_gnuplot_axis(s->stream, s->figure->arena, 'y', &y);
+    if (s->figure->style == SW_BARS)
+        print_cut_bars(s, panel, y.high);
+    else if (s->figure->style == SW_MARKS)
+        print_high_marks(s, panel, &x, y.high);
+    if (ranks)
+        print_rank_notes(s, panel, x.high);
+    else
+        print_stars(s, panel, y.high);
+    fprintf(s->stream, "plot %s" GUIDE_STYLE, guides[ranks ? SW_NO_GUIDE : s->figure->guide]);
     for (uint32_t i = 0; i < panel->series.count; i++)
         if (panel->series.items[i].data.count > 0)
             print_series(s, &panel->series.items[i]);
@@ -336,17 +299,17 @@ static void print_data(FILE *stream, const sw_figure *figure, const sw_panel *pa
                        const sw_series *series)
 {
     fputs("# ", stream);
-    print_string(stream, "", panel->title, false);
+    sw_print_gnuplot_string(stream, "", panel->title, false);
     fputc(' ', stream);
-    print_string(stream, "", figure->legend.items[series->entry], false);
+    sw_print_gnuplot_string(stream, "", figure->legend.items[series->entry].label, false);
     fprintf(stream, ": x y%s\n",
-            figure->style == SW_MARKS  ? " low high"
+            has_error_bars(figure)     ? " low high"
             : figure->style == SW_BARS ? " width"
                                        : "");
     for (uint32_t d = 0; d < series->data.count; d++) {
         sw_datum datum = series->data.items[d];
         fprintf(stream, "%.10g %.10g", datum.x, datum.y);
-        if (figure->style == SW_MARKS)
+        if (has_error_bars(figure))
             fprintf(stream, " %.10g %.10g", datum.low, datum.high);
         else if (figure->style == SW_BARS)
             fprintf(stream, " %g", datum.width);
@@ -371,7 +334,7 @@ void sw_print_plot_script(FILE *stream, const sw_figure *figure, const char *dat
     fputs("# Run gnuplot on this file, in its own folder.\n", stream);
     print_terminal(&s, sw_picture_format_of(picture_name));
     fputs("set output ", stream);
-    print_string(stream, "./", picture_name, false);
+    sw_print_gnuplot_string(stream, "./", picture_name, false);
     fputc('\n', stream);
     print_plots(&s);
 }

@@ -91,7 +91,10 @@ static void add_point(sw_figure *figure, const sw_group *group, const sw_standin
 sw_figure *sw_plot_sweep(sw_arena *arena, const sw_summary *summary, const char *setting,
                          sw_measure measure)
 {
-    sw_figure *figure = sw_new_figure(arena, SW_GRAPHS, SW_NO_GUIDE);
+    /* The curves of a swept option go by other labels than the summary has. */
+    sw_palette palette =
+        strcmp(setting, "regs") == 0 ? sw_palette_of(arena, summary) : (sw_palette){0};
+    sw_figure *figure = sw_new_figure(arena, SW_GRAPHS, SW_NO_GUIDE, palette);
     for (uint32_t g = 0; g < summary->groups.count; g++)
         for (uint32_t s = 0; s < summary->groups.items[g].standings.count; s++)
             add_point(figure, &summary->groups.items[g],
@@ -114,12 +117,25 @@ static const sw_datum *datum_after(const sw_panel *panel, uint32_t entry, const 
     return next;
 }
 
-sw_table *sw_sweep_table(const sw_figure *sweep, sw_measure measure)
+static void add_remarks(sw_table *table, const sw_summary *summary)
+{
+    bool incomplete = false;
+    for (uint32_t g = 0; g < summary->groups.count; g++) {
+        const sw_group *group = &summary->groups.items[g];
+        sw_note_grown_banks(table, summary, group);
+        for (uint32_t s = 0; s < group->standings.count; s++)
+            incomplete |= group->standings.items[s]->measured < group->functions;
+    }
+    if (incomplete)
+        sw_add_note(table, "A total that would lack a failed function is left out.");
+}
+
+sw_table *sw_sweep_table(const sw_summary *summary, const sw_figure *sweep, sw_measure measure)
 {
     sw_table *table = sw_new_table(sweep->arena);
     sw_add_column(table, NULL, sweep->panels.count ? sweep->panels.items[0].x.label : "");
     for (uint32_t e = 0; e < sweep->legend.count; e++)
-        sw_add_column(table, NULL, sweep->legend.items[e]);
+        sw_add_column(table, NULL, sweep->legend.items[e].label);
     for (uint32_t p = 0; p < sweep->panels.count; p++) {
         const sw_panel *panel = &sweep->panels.items[p];
         sw_add_section(table,
@@ -139,5 +155,6 @@ sw_table *sw_sweep_table(const sw_figure *sweep, sw_measure measure)
             }
         }
     }
+    add_remarks(table, summary);
     return table;
 }

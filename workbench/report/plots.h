@@ -39,6 +39,8 @@ sw_figure *sw_plot_ratios(sw_arena *arena, const sw_summary *summary, const sw_r
 /* The cost of each function under one allocator against the reference. */
 sw_figure *sw_plot_scatter(sw_arena *arena, const sw_summary *summary, const sw_results *results,
                            const char *label);
+/* The allocators by name, in order of their cost ratios. */
+sw_figure *sw_plot_ranking(sw_arena *arena, const sw_summary *summary);
 /* Cost ratio against time. */
 sw_figure *sw_plot_tradeoff(sw_arena *arena, const sw_summary *summary);
 /* Time against function size. */
@@ -50,6 +52,6 @@ const char *sw_swept_setting(sw_arena *arena, const sw_summary *summary);
 sw_figure *sw_plot_sweep(sw_arena *arena, const sw_summary *summary, const char *setting,
                          sw_measure measure);
 /* The same figures as a table: a row for each value of the setting, a column for each allocator. */
-sw_table *sw_sweep_table(const sw_figure *sweep, sw_measure measure);
+sw_table *sw_sweep_table(const sw_summary *summary, const sw_figure *sweep, sw_measure measure);
 
 #endif

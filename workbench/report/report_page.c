@@ -9,10 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    MOST_LISTED = 20,
-    MOST_SCATTERS = 6
-}; /* wins, losses and failures of each allocator in a group */
+enum { MOST_LISTED = 20 }; /* wins, losses and failures of each allocator in a group */
+enum { MOST_SCATTERS = 6 };
 
 typedef struct reporter {
     sw_arena *arena;
@@ -92,12 +90,17 @@ static void add_plots(reporter *r)
                  sw_plot_sweep(r->arena, r->summary, swept, SW_SPILLS));
     if (swept && strcmp(swept, "regs") == 0)
         return; /* the others would have a panel for every count of registers */
+    add_plot(r, "Ranking",
+             "Cost ratios with their 95% intervals. An allocator that has no result for some "
+             "functions comes last.",
+             sw_plot_ranking(r->arena, r->summary));
     add_plot(r, "Totals",
              "Counts in the code, whatever their frequency. A bar that is cut off has its height "
              "written on it.",
              sw_plot_totals(r->arena, r->summary));
     add_plot(r, "Cost ratio by function",
-             "Each allocator's functions in order. Below the dashed line it beats the reference.",
+             "Each allocator's functions in order. Below the dashed line it beats the reference. A "
+             "curve ends early by the functions that failed.",
              sw_plot_ratios(r->arena, r->summary, r->results));
     add_plot(r, "Cost against time",
              "Lower left is better. The bars are 95% intervals. A baseline was timed on the "
@@ -179,11 +182,13 @@ bool sw_print_report(FILE *stream, sw_arena *arena, const char *title, const sw_
 {
     reporter r = {arena, summary, results, json_array(), error, true};
     json_t *functions = json_array(), *colors = json_object();
+    sw_palette palette = sw_palette_of(arena, summary);
     for (uint32_t g = 0; g < summary->groups.count; g++) {
         const sw_group *group = &summary->groups.items[g];
         for (uint32_t s = 0; s < group->standings.count; s++) {
             const sw_standing *standing = group->standings.items[s];
-            json_object_set_new(colors, standing->label, json_string(sw_color_of(standing->label)));
+            json_object_set_new(colors, standing->label,
+                                json_string(sw_look_of(arena, &palette, standing->label).color));
             if (standing->first.status != SW_STATUS_RECORDED)
                 list_functions(&r, group, standing, functions);
         }

@@ -106,3 +106,9 @@ const char *sw_grouped(sw_arena *arena, double number, int decimals)
     memcpy(end, plain, strlen(plain) + 1);
     return result;
 }
+
+const char *sw_counted(sw_arena *arena, uint64_t count, const char *noun)
+{
+    return sw_format(arena, "%s %s%s", sw_grouped(arena, (double)count, 0), noun,
+                     count == 1 ? "" : "s");
+}

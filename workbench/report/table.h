@@ -89,5 +89,7 @@ void sw_write_table(FILE *stream, const sw_table *table, sw_table_format format)
 
 /* "1,234,567.8" */
 const char *sw_grouped(sw_arena *arena, double number, int decimals);
+/* "1 function", "1,200 functions" */
+const char *sw_counted(sw_arena *arena, uint64_t count, const char *noun);
 
 #endif

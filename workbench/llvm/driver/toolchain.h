@@ -38,7 +38,13 @@ bool sw_use_linker(const sw_toolchain *toolchain, sw_texts *command, bool dynami
 
 /* The option --no-coalescer, which every command that compiles has. */
 #define SW_KEY_NO_COALESCER 0x800
-#define SW_NO_COALESCER_OPTION \
-    {"no-coalescer", SW_KEY_NO_COALESCER, NULL, 0, "Leave in the copies that LLVM would merge", 0}
+#define SW_CLANG_OPTIONS                                                          \
+    SW_TARGET_HELP("The machine to compile for: arm32, hexagon, ppc32 or ppc64"), \
+        {"no-coalescer",                                                          \
+         SW_KEY_NO_COALESCER,                                                     \
+         NULL,                                                                    \
+         0,                                                                       \
+         "Leave in the copies that LLVM would merge",                             \
+         0}
 
 #endif

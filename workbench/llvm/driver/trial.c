@@ -42,8 +42,8 @@ static void note_tool(const bench *b, sw_trial *trial, const sw_child *tool)
         return;
     const char *said = sw_file_start(b->arena, tool->errors, MAX_REASON);
     fprintf(stderr, "%s%s", said, *said && said[strlen(said) - 1] != '\n' ? "\n" : "");
-    const char *ours = strstr(said, "error in backend: spillway: ");
-    const char *line = ours ? strstr(ours, "spillway: ") + strlen("spillway: ") : said;
+    static const char prefix[] = "spillway: error: "; /* of what the plugin says */
+    const char *ours = strstr(said, prefix), *line = ours ? ours + strlen(prefix) : said;
     if (!ours && strstr(said, "Stack dump:"))
         line = "clang crashed; its report is on standard error";
     line += strspn(line, "\n");

@@ -6,15 +6,20 @@
 #include <llvm/CodeGen/RegAllocRegistry.h>
 #include <llvm/IR/LegacyPassManagers.h>
 #include <llvm/Support/CommandLine.h>
+#include <llvm/Support/Signals.h>
 
+#include <cstdlib>
 #include <ctime>
 
 namespace spillway
 {
 
+/* After report_fatal_error, clang would dump its stack and ask for a report of a bug in LLVM. */
 void stop(const Twine &message)
 {
-    report_fatal_error("spillway: " + message, false);
+    errs() << "spillway: error: " << message << '\n';
+    sys::RunInterruptHandlers(); /* these remove the unfinished output */
+    std::_Exit(1);
 }
 
 namespace
