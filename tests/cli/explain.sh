@@ -75,3 +75,12 @@ expect_error 'no decisions to explain'
 expect_status 2 spillway explain "${squares[@]}" -a all --html "$scratch/all.html"
 expect_error 'room for 2 allocators'
 [[ ! -e $scratch/all.html ]] || fail "a refused request left a page"
+
+# No command writes over the function that it reads.
+cp corpora/lessons/ring.tac "$scratch/mine.tac"
+for command in explain run "graph --format dot" "reduce -a local --against irc"; do
+    # shellcheck disable=SC2086
+    expect_status 2 spillway $command "$scratch/mine.tac" -o "$scratch/./mine.tac"
+    expect_error "over the input"
+done
+cmp corpora/lessons/ring.tac "$scratch/mine.tac"

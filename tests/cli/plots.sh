@@ -144,3 +144,10 @@ one("#allocator").dispatchEvent(new Event("change"));
 checkEqual([...new Set(textsOf("#list td:nth-child(3)"))], ["local"]);
 check(one("#latex").textContent.includes("\\begin{tabular}"), "the LaTeX is there");
 EOF
+
+# The ratios stay in sight beside long names and the columns of failures.
+jq -c '.allocator |= sub("class/"; "/home/teacher/compilers/autumn/submissions/")' "$class" >"$scratch/long.jsonl"
+expect_status 0 spillway report "$scratch/long.jsonl" -o "$scratch/long.html"
+test_page "$scratch/long.html" <<'EOF'
+check(one("#summary").offsetWidth <= one("#summary").parentNode.clientWidth, "the table fits");
+EOF

@@ -74,7 +74,7 @@ program="exec:tests/files/misbehaving.sh"
 expect_row "$program crash" crashed "killed by signal 11"
 expect_row "$program quit" crashed "exited with status 3"
 expect_row "$program orphan" crashed "exited with status 4"
-expect_row "$program hang" timeout "" --timeout 1
+expect_row "$program hang" timeout "flush its output" --timeout 1
 expect_row "$program rubbish" failed "printed 'thinking...'"
 expect_row "$program flood" failed "printed 'y'"
 expect_row "$program short" failed "has 1 entries, but there are 3 values"
@@ -87,6 +87,11 @@ expect_error '"protocol" is missing'
 expect_status 1 spillway run "$two" -a "$program future"
 expect_error "speaks protocol 2"
 expect_no_strays
+
+# One that cannot even greet is started once, and not again for every function.
+: >"$PIDS"
+expect_status 1 spillway compare "$two" -j 1 -a "$program future" -o "$results"
+expect_equal "$(grep -c 'speaks protocol 2' "$results") $(wc -l <"$PIDS")" "2 1"
 
 : >"$PIDS"
 "$SPILLWAY" run "$two" -a "$program hang" &

@@ -7,7 +7,6 @@
 #include <fnmatch.h>
 #include <inttypes.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 enum {
@@ -34,13 +33,6 @@ typedef struct sw_batch {
     double bar_time;
 } sw_batch;
 
-static bool same_file(const char *a, const char *b)
-{
-    struct stat first, second;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
-}
-
 /* The option that a word which names no file was probably meant for, or NULL. */
 static const char *forgotten_option(sw_arena *arena, const char *word)
 {
@@ -61,8 +53,8 @@ static bool add_input(sw_cli *cli, sw_plan *plan, const char *path, sw_error *er
     const char *option = forgotten_option(cli->arena, path);
     if (option)
         return sw_fail(error, "there is no file %s; did you mean %s %s?", path, option, path);
-    if (cli->output && same_file(path, cli->output))
-        return sw_fail(error, "-o would write the results over the input %s", path);
+    if (!sw_spares_input(cli, path, error))
+        return false;
     for (uint32_t i = 0; i < plan->inputs.count; i++)
         if (strcmp(plan->inputs.items[i], path) == 0)
             return true;

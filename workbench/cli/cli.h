@@ -122,6 +122,8 @@ const sw_method *sw_only_method(sw_cli *cli, const char *fallback, sw_error *err
 /* Sets the cli's target from --target or --target-file; sw_parse_options does so. */
 bool sw_find_chosen_target(sw_cli *cli, sw_error *error);
 sw_input_options sw_input_options_of(const sw_cli *cli);
+/* Fails if -o names the same file. */
+bool sw_spares_input(const sw_cli *cli, const char *path, sw_error *error);
 /* Calls `visit` for each function in an input, under --target, --target-file, -f and --pre, until
  * it fails. The arena, which holds the recording, is emptied after each call. */
 typedef bool sw_visitor(void *context, sw_arena *arena, const sw_recording *recording,

@@ -4,7 +4,7 @@
 #include "input_kind.h"
 #include "selection.h"
 
-#include <string.h>
+#include <sys/stat.h>
 
 sw_input_options sw_input_options_of(const sw_cli *cli)
 {
@@ -22,10 +22,20 @@ bool sw_find_chosen_target(sw_cli *cli, sw_error *error)
     return cli->target != NULL;
 }
 
+bool sw_spares_input(const sw_cli *cli, const char *path, sw_error *error)
+{
+    struct stat input, output;
+    return !cli->output || stat(path, &input) != 0 || stat(cli->output, &output) != 0 ||
+           !S_ISREG(input.st_mode) || input.st_dev != output.st_dev ||
+           input.st_ino != output.st_ino ||
+           sw_fail(error, "-o would write over the input %s", path);
+}
+
 bool sw_pick_function(sw_cli *cli, const char *path, sw_recording *recording, sw_error *error)
 {
     sw_input_options options = sw_input_options_of(cli);
-    return sw_load_recording(cli->arena, path, &options, cli->function, recording, error) &&
+    return sw_spares_input(cli, path, error) &&
+           sw_load_recording(cli->arena, path, &options, cli->function, recording, error) &&
            (!cli->pre || sw_apply_pre(cli->arena, recording, error));
 }
 
@@ -33,7 +43,8 @@ bool sw_visit_functions(sw_cli *cli, const char *path, sw_visitor *visit, void *
                         sw_error *error)
 {
     sw_input_options options = sw_input_options_of(cli);
-    sw_input *input = sw_open_input(path, &options, error);
+    sw_input *input =
+        sw_spares_input(cli, path, error) ? sw_open_input(path, &options, error) : NULL;
     if (!input)
         return false;
     sw_parser *parser = sw_new_parser(&options);

@@ -58,6 +58,9 @@ static int record(sw_cli *cli)
         return sw_complain(cli, "name the corpus to write: -o FILE.jsonl.gz, before the --");
     if (!line.sources.count)
         return sw_complain(cli, "name a C source after the --");
+    for (uint32_t s = 0; s < line.sources.count; s++)
+        if (!sw_spares_input(cli, line.sources.items[s].path, &error))
+            return sw_report_error(cli, &error);
 
     sw_recorder recorder = {.cli = cli,
                             .toolchain = &toolchain,

@@ -103,17 +103,20 @@ bool sw_load_library(sw_arena *arena, const char *path, sw_method *method, sw_er
 
 typedef struct program {
     char **arguments;
-    sw_child process;
+    sw_coprocess process;
     sw_wants wants;
     bool has_answered; /* since it was started */
-    bool is_mute;      /* it never greeted, and is not waited for again */
+    bool is_mute;      /* it said nothing in time */
     bool has_left;     /* it exited with status 0 */
     sw_program_report report;
+    /* One that does not greet properly is not started again, and every function gets this. */
+    sw_status start_failure;
+    sw_error start_error;
 } program;
 
 static void explain_end(program *self, sw_error *error)
 {
-    int status = sw_stop_child(&self->process, EXIT_SECONDS);
+    int status = sw_stop_coprocess(&self->process, EXIT_SECONDS);
     self->report.failure = SW_STATUS_CRASHED;
     self->has_left = status == 0;
     if (status == -1)
@@ -157,16 +160,13 @@ static json_t *converse(program *self, sw_span question, double patience, sw_err
         sw_fail(error, "the program printed a line longer than the limit of %u MB",
                 SW_MAX_LINE >> 20);
     self->is_mute = heard == SW_HEARD_NOTHING;
-    sw_stop_child(&self->process, 0);
+    sw_stop_coprocess(&self->process, 0);
     return NULL;
 }
 
-static bool start(program *self, sw_error *error)
+static bool hear_greeting(program *self, sw_error *error)
 {
-    self->has_answered = false;
-    json_t *greeting = NULL;
-    if (!self->is_mute && sw_start_child(&self->process, self->arguments, error))
-        greeting = converse(self, (sw_span){"", 0}, GREETING_SECONDS, error);
+    json_t *greeting = converse(self, (sw_span){"", 0}, GREETING_SECONDS, error);
     if (self->is_mute) {
         self->report.failure = SW_STATUS_TIMEOUT;
         return sw_fail(error,
@@ -177,9 +177,25 @@ static bool start(program *self, sw_error *error)
     bool greeted = greeting && (sw_read_greeting(greeting, &self->wants, error) ||
                                 sw_fail_at(error, "the program's first line: "));
     json_decref(greeting);
-    if (!greeted)
-        sw_stop_child(&self->process, 0);
     return greeted;
+}
+
+static bool start(program *self, sw_error *error)
+{
+    self->has_answered = false;
+    if (self->start_failure != SW_STATUS_OK) {
+        self->report.failure = self->start_failure;
+        *error = self->start_error;
+        return false;
+    }
+    if (!sw_start_coprocess(&self->process, self->arguments, error))
+        return false;
+    if (hear_greeting(self, error))
+        return true;
+    sw_stop_coprocess(&self->process, 0);
+    self->start_failure = self->report.failure;
+    self->start_error = *error;
+    return false;
 }
 
 static bool ask(program *self, const sw_problem *problem, sw_answer *answer)
@@ -196,16 +212,16 @@ static bool ask(program *self, const sw_problem *problem, sw_answer *answer)
     const char *line = sw_format(problem->arena, "%s\n", text);
     free(text);
 
-    double before = sw_child_seconds(&self->process);
+    double before = sw_coprocess_seconds(&self->process);
     json = converse(self, (sw_span){line, strlen(line)}, 0, &answer->error);
     if (!json)
         return false;
-    double after = sw_child_seconds(&self->process);
+    double after = sw_coprocess_seconds(&self->process);
     self->report.seconds = SW_MAX(after - before, 0);
     self->has_answered = true;
     bool understood = sw_read_answer(problem, json, answer);
     if (!understood && !json_object_get(json, "error"))
-        sw_stop_child(&self->process, 0); /* its lines may be out of step with ours */
+        sw_stop_coprocess(&self->process, 0); /* its lines may be out of step with ours */
     json_decref(json);
     return understood;
 }
@@ -220,7 +236,7 @@ static bool allocate_by_program(void *state, const sw_problem *problem, sw_answe
 
 static void close_program(void *state)
 {
-    sw_stop_child(&((program *)state)->process, EXIT_SECONDS);
+    sw_stop_coprocess(&((program *)state)->process, EXIT_SECONDS);
 }
 
 static bool is_runnable(sw_arena *arena, const char *name)

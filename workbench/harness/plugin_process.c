@@ -18,7 +18,7 @@
 enum { READ_END, WRITE_END };
 enum { CHUNK = 64 << 10, TICK_MILLISECONDS = 100 };
 
-double sw_child_seconds(const sw_child *process)
+double sw_coprocess_seconds(const sw_coprocess *process)
 {
     clockid_t clock;
     return process->pid && clock_getcpuclockid(process->pid, &clock) == 0 ? sw_seconds(clock) : 0;
@@ -35,7 +35,7 @@ _Noreturn static void guard(int lifeline)
     _exit(0);
 }
 
-static bool start_guardian(sw_child *process)
+static bool start_guardian(sw_coprocess *process)
 {
     int lifeline[2];
     if (pipe2(lifeline, O_CLOEXEC) != 0)
@@ -49,7 +49,7 @@ static bool start_guardian(sw_child *process)
 }
 
 /* Returns 0 or an error number. */
-static int spawn(sw_child *process, char *const *arguments, int input, int output)
+static int spawn(sw_coprocess *process, char *const *arguments, int input, int output)
 {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
@@ -75,9 +75,9 @@ static int spawn(sw_child *process, char *const *arguments, int input, int outpu
     return fault;
 }
 
-bool sw_start_child(sw_child *process, char *const *arguments, sw_error *error)
+bool sw_start_coprocess(sw_coprocess *process, char *const *arguments, sw_error *error)
 {
-    *process = (sw_child){.lifeline = -1};
+    *process = (sw_coprocess){.lifeline = -1};
     int input[2] = {-1, -1}, output[2] = {-1, -1};
     bool ready =
         start_guardian(process) && pipe2(input, O_CLOEXEC) == 0 && pipe2(output, O_CLOEXEC) == 0;
@@ -92,15 +92,15 @@ bool sw_start_child(sw_child *process, char *const *arguments, sw_error *error)
         return fcntl(process->input, F_SETFL, O_NONBLOCK) == 0;
 
     process->pid = 0;
-    sw_stop_child(process, 0);
+    sw_stop_coprocess(process, 0);
     bool blame_first_line = fault == ENOENT || fault == ENOEXEC;
     return sw_fail(error, "cannot start %s: %s%s", arguments[0], strerror(fault),
                    blame_first_line ? "; a script needs a first line such as #!/usr/bin/python3, "
-                                      "without a carriage return"
+                                      "without a byte-order mark or a carriage return"
                                     : "");
 }
 
-static bool has_exited(const sw_child *process)
+static bool has_exited(const sw_coprocess *process)
 {
     siginfo_t info = {0};
     return waitid(P_PID, (id_t)process->pid, &info, WEXITED | WNOHANG | WNOWAIT) != 0 ||
@@ -115,7 +115,7 @@ static int reap(pid_t pid)
     return status;
 }
 
-int sw_stop_child(sw_child *process, double patience)
+int sw_stop_coprocess(sw_coprocess *process, double patience)
 {
     if (!process->pid && !process->guardian)
         return -1;
@@ -137,12 +137,12 @@ int sw_stop_child(sw_child *process, double patience)
         status = reap(process->pid);
     }
     sw_arena_free(&process->arena);
-    *process = (sw_child){0};
+    *process = (sw_coprocess){0};
     return exited ? status : -1;
 }
 
 /* Writes what the pipe will take. A program that has stopped reading must not kill this one. */
-static void say(const sw_child *process, sw_span *question)
+static void say(const sw_coprocess *process, sw_span *question)
 {
     sigset_t broken_pipe, before;
     sigemptyset(&broken_pipe);
@@ -159,7 +159,7 @@ static void say(const sw_child *process, sw_span *question)
 }
 
 /* Reads what is there. SW_HEARD_NOTHING means that the line is not yet complete. */
-static sw_exchange listen_to(sw_child *process)
+static sw_exchange listen_to(sw_coprocess *process)
 {
     sw_text *heard = &process->heard;
     SW_RESERVE(&process->arena, *heard, heard->count + CHUNK);
@@ -174,7 +174,7 @@ static sw_exchange listen_to(sw_child *process)
 }
 
 /* Takes the first line that is not blank out of what has been heard, if there is one. */
-static bool take_line(sw_child *process, sw_span *line)
+static bool take_line(sw_coprocess *process, sw_span *line)
 {
     sw_text *heard = &process->heard;
     for (const char *end; heard->count > 0 && (end = memchr(heard->items, '\n', heard->count));) {
@@ -188,7 +188,7 @@ static bool take_line(sw_child *process, sw_span *line)
 }
 
 /* Lines are taken off the front of the buffer, so its memory is renewed for each exchange. */
-static void renew_buffer(sw_child *process)
+static void renew_buffer(sw_coprocess *process)
 {
     if (process->heard.count == 0) {
         sw_arena_reset(&process->arena);
@@ -196,7 +196,8 @@ static void renew_buffer(sw_child *process)
     }
 }
 
-sw_exchange sw_exchange_lines(sw_child *process, sw_span question, double patience, sw_span *line)
+sw_exchange sw_exchange_lines(sw_coprocess *process, sw_span question, double patience,
+                              sw_span *line)
 {
     renew_buffer(process);
     double deadline = sw_seconds(CLOCK_MONOTONIC) + patience;

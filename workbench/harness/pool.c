@@ -283,7 +283,10 @@ static void bury(const sw_pool *pool, sw_worker *worker, double timeout)
     sw_error reason;
     if (task && worker->parsed) {
         if (timeout > 0)
-            sw_fail(&reason, "no answer within %g seconds (--timeout)", timeout);
+            sw_fail(&reason, "no answer within %g seconds (--timeout)%s", timeout,
+                    sw_is_program(pool->plan->jobs.items[task->next_job].method->name)
+                        ? "; does the program flush its output after each line?"
+                        : "");
         else
             sw_fail(&reason, "its process %s", ending.text);
         add_job_row(pool, task, timeout > 0 ? SW_STATUS_TIMEOUT : SW_STATUS_CRASHED,

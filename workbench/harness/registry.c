@@ -30,14 +30,14 @@ static char *trimmed(sw_arena *arena, const char *text, size_t length)
     return sw_copy_span(arena, text, length);
 }
 
-static bool is_program(const char *name)
+bool sw_is_program(const char *name)
 {
     return strncmp(name, EXEC_PREFIX, strlen(EXEC_PREFIX)) == 0;
 }
 
 bool sw_is_plugin(const char *name)
 {
-    return is_program(name) || strchr(name, '/') || strstr(name, ".so");
+    return sw_is_program(name) || strchr(name, '/') || strstr(name, ".so");
 }
 
 static bool is_setting(const char *text)
@@ -49,9 +49,9 @@ static bool is_setting(const char *text)
 static size_t name_length(const char *text)
 {
     size_t first = strcspn(text, ":");
-    if (!is_program(text) && !memchr(text, '/', first))
+    if (!sw_is_program(text) && !memchr(text, '/', first))
         return first;
-    const char *colon = text + first + is_program(text);
+    const char *colon = text + first + sw_is_program(text);
     while ((colon = strchr(colon, ':')) && !is_setting(colon + 1))
         colon++;
     return colon ? (size_t)(colon - text) : strlen(text);
@@ -59,7 +59,7 @@ static size_t name_length(const char *text)
 
 static bool load_plugin(sw_arena *arena, sw_method *method, sw_error *error)
 {
-    if (is_program(method->name))
+    if (sw_is_program(method->name))
         return sw_load_program(arena, method->name + strlen(EXEC_PREFIX), method, error);
     return sw_load_library(arena, method->name, method, error);
 }
@@ -225,7 +225,7 @@ static bool add_builtins(sw_arena *arena, const char *options, sw_methods *metho
 
 static const char *path_of(const char *name)
 {
-    return is_program(name) ? name + strlen(EXEC_PREFIX) : name;
+    return sw_is_program(name) ? name + strlen(EXEC_PREFIX) : name;
 }
 
 static bool refuse_all(void *reason, const sw_problem *problem, sw_answer *answer)
@@ -252,8 +252,8 @@ static bool add_matches(sw_arena *arena, const char *pattern, const char *option
     glob_t matches = {0};
     bool any = glob(path_of(pattern), 0, NULL, &matches) == 0;
     for (size_t m = 0; m < matches.gl_pathc; m++) {
-        const char *name =
-            sw_format(arena, "%s%s", is_program(pattern) ? EXEC_PREFIX : "", matches.gl_pathv[m]);
+        const char *name = sw_format(arena, "%s%s", sw_is_program(pattern) ? EXEC_PREFIX : "",
+                                     matches.gl_pathv[m]);
         if (!add_method(arena, sw_format(arena, "%s%s", name, options), methods, error))
             SW_PUSH(arena, *methods, broken_method(arena, name, error));
     }

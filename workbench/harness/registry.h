@@ -37,6 +37,8 @@ bool sw_add_methods(sw_arena *arena, const char *list, sw_methods *methods, sw_e
 /* Appends the items of such a list, without looking them up. */
 void sw_split_methods(sw_arena *arena, const char *list, sw_texts *items);
 bool sw_is_plugin(const char *name);
+/* Whether it names a plug-in that starts with exec: */
+bool sw_is_program(const char *name);
 const char *sw_method_label(sw_arena *arena, const char *name, const char *options);
 /* Stops whatever a plug-in has running. */
 void sw_close_method(const sw_method *method);

@@ -16,7 +16,8 @@ enum {
     RIGHT = 24,
     ABOVE = 34,
     BELOW = 66,
-    LEGEND_LINE = 17,
+    LEGEND_LINE = 20,
+    PNG_LEGEND_LINE = 17,
     RANK_LINE = 18,
     LETTER = 7,
     SAMPLE = 52,
@@ -78,7 +79,8 @@ static bool has_stars(const sw_figure *figure)
     return false;
 }
 
-static script lay_out(FILE *stream, const sw_figure *figure, const char *data_name)
+static script lay_out(FILE *stream, const sw_figure *figure, const char *data_name,
+                      sw_picture_format format)
 {
     script s = {.stream = stream, .figure = figure, .data_name = data_name};
     size_panels(&s);
@@ -89,7 +91,10 @@ static script lay_out(FILE *stream, const sw_figure *figure, const char *data_na
     uint32_t most = SW_MAX((s.width - 4 * RIGHT) / (SAMPLE + LETTER * longest), 1);
     s.legend_lines = (figure->legend.count + most - 1) / most;
     bool axes_name_them = figure->guide == SW_GUIDE_DIAGONAL || figure->style == SW_RANKS;
-    s.legend_height = axes_name_them ? 0 : LEGEND_LINE * s.legend_lines + 14;
+    s.legend_height =
+        axes_name_them
+            ? 0
+            : (format == SW_AS_PNG ? PNG_LEGEND_LINE : LEGEND_LINE) * s.legend_lines + 12;
     s.height = s.legend_height + rows * (ABOVE + s.panel_height + BELOW) +
                (has_stars(figure) ? LEGEND_LINE : 0);
     return s;
@@ -330,9 +335,10 @@ void sw_print_plot_data(FILE *stream, const sw_figure *figure)
 void sw_print_plot_script(FILE *stream, const sw_figure *figure, const char *data_name,
                           const char *picture_name)
 {
-    script s = lay_out(stream, figure, data_name);
+    sw_picture_format format = sw_picture_format_of(picture_name);
+    script s = lay_out(stream, figure, data_name, format);
     fputs("# Run gnuplot on this file, in its own folder.\n", stream);
-    print_terminal(&s, sw_picture_format_of(picture_name));
+    print_terminal(&s, format);
     fputs("set output ", stream);
     sw_print_gnuplot_string(stream, "./", picture_name, false);
     fputc('\n', stream);
@@ -341,7 +347,7 @@ void sw_print_plot_script(FILE *stream, const sw_figure *figure, const char *dat
 
 void sw_print_whole_plot(FILE *stream, const sw_figure *figure, sw_picture_format format)
 {
-    script s = lay_out(stream, figure, NULL);
+    script s = lay_out(stream, figure, NULL, format);
     print_terminal(&s, format);
     fputs("$data << END\n", stream);
     sw_print_plot_data(stream, figure);

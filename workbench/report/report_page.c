@@ -96,7 +96,7 @@ static void add_plots(reporter *r)
              sw_plot_ranking(r->arena, r->summary));
     add_plot(r, "Totals",
              "Counts in the code, whatever their frequency. A bar that is cut off has its height "
-             "written on it.",
+             "written beside it.",
              sw_plot_totals(r->arena, r->summary));
     add_plot(r, "Cost ratio by function",
              "Each allocator's functions in order. Below the dashed line it beats the reference. A "
