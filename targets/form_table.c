@@ -54,7 +54,8 @@ static bool add_form(const expansion *e, sw_form form, bool predicated)
         form.traits &= ~(uint32_t)(SW_MOVE | SW_BARRIER | SW_RECOMPUTABLE | SW_CHEAP | SW_LOADS);
     }
     /* Packets are formed after allocation. Until then, what is new is simply what came before. */
-    if (strstr(form.syntax, ".new"))
+    bool own_packet = form.code && strstr(form.code, "{{");
+    if (strstr(form.syntax, ".new") && !own_packet)
         form.code = replace(e->scratch, form.code ? form.code : form.syntax, ".new", "");
     if (form.size == 0)
         form.size = sw_measure_code(&(sw_code_row){form.code ? form.code : form.syntax}).bytes;

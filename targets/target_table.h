@@ -19,6 +19,7 @@
 #define CONSTANT (SW_RECOMPUTABLE | SW_CHEAP)
 #define JUMP (SW_BRANCH | SW_BARRIER)
 #define RETURN (SW_BRANCH | SW_BARRIER | SW_RETURN)
+#define TAIL_CALL (RETURN | SW_CALL)
 // clang-format on
 
 /* For n below `count`, each name is a register made of `pieces` and `units` new units. */

@@ -64,6 +64,7 @@ const sw_choice_row sw_arm32_choices[] = {
     END
 };
 
+#define PADDED    "{?r3, ?}{?{saved}, ?}{?{ip|r12}, ?}"
 #define MOVW_MOVT "movw {0}, #:lower16:{1}; movt {0}, #:upper16:{1}"
 #define ANY_WORD  "{-0x80000000..0xffffffff}"
 
@@ -79,6 +80,15 @@ const sw_choice_row sw_arm32_choices[] = {
 #define TO_6(item, op)  TO_4(item, op) item(op, 5) item(op, 6)
 #define NEXT_3(role)    NEXT(role) NEXT(role) NEXT(role)
 #define DOWN(k)         "str {" #k "}, [{0}, #-4]!"
+#define AT(op, k, place) op " {" #k "}, [{0}, #" #place "]"
+/* Two to four words, from `a` bytes past the base upwards. */
+#define BLOCKS(name, op, role, a, b, c, d) \
+    {name ".2", name " {r:gpr}, {{{" role ":gpr}" NEXT(role) "}}", \
+     .code = AT(op, 1, a) "; " AT(op, 2, b)}, \
+    {name ".3", name " {r:gpr}, {{{" role ":gpr}" NEXT(role) NEXT(role) "}}", \
+     .code = AT(op, 1, a) "; " AT(op, 2, b) "; " AT(op, 3, c)}, \
+    {name ".4", name " {r:gpr}, {{{" role ":gpr}" NEXT_3(role) "}}", \
+     .code = AT(op, 1, a) "; " AT(op, 2, b) "; " AT(op, 3, c) "; " AT(op, 4, d)}
 #define LISTS(name, op, role) \
     LIST(name, "1", op, role, "", "", ""), \
     LIST(name, "2", op, role, NEXT(role), STEP(op, 2), OFFSET(op, 2)), \
@@ -129,7 +139,9 @@ const sw_form_row sw_arm32_integer_forms[] = {
     {"adc sbc rsc",                 "<op><s><if> {w:gpr}, {r:gpr}, <op2>", "r:cpsr"},
     {"add.2=add sub.2=sub rsb.2=rsb and.2=and orr.2=orr eor.2=eor bic.2=bic",
                                     "<op><s><if> {m:gpr}, <op2>"},
-    {"adc.2=adc sbc.2=sbc",         "<op><s><if> {m:gpr}, <op2>", "r:cpsr"},
+    {"add.rrx=add sub.rrx=sub and.rrx=and orr.rrx=orr eor.rrx=eor",
+                                    "<op><s><if> {w:gpr}, {r:gpr}, {r:gpr}, rrx", "r:cpsr"},
+    {"adc.2=adc sbc.2=sbc rsc.2=rsc",       "<op><s><if> {m:gpr}, <op2>", "r:cpsr"},
     {"add.neg=add sub.neg=sub",     "<op><s><if> {w:gpr}, {r:gpr}, #{-rot8}"},
     {"and.not=and bic.not=bic",     "<op><s><if> {w:gpr}, {r:gpr}, #{~rot8}"},
     {"adc.not=adc sbc.not=sbc",     "<op><s><if> {w:gpr}, {r:gpr}, #{~rot8}", "r:cpsr"},
@@ -154,22 +166,24 @@ const sw_form_row sw_arm32_integer_forms[] = {
     {"mul.2",                       "mul<s><if> {m:gpr}, {r:gpr}"},
     {"sdiv.2=sdiv udiv.2=udiv",     "<op> {m:gpr}, {r:gpr}", .code = "<op> {0}, {0}, {1}"},
     {"mla",                         "mla<s><if> {w:gpr}, {r:gpr}, {r:gpr}, {r:gpr}"},
-    {"mls smmla smmls smlabb smlabt smlatb smlatt smlawb smlawt smlad smladx smlsd usada8",
+    {"mls smmla smmls smlabb smlabt smlatb smlatt smlawb smlawt smlad smladx smlsd usada8 "
+     "smlsdx smmlar smmlsr",
                                     "<op><if> {w:gpr}, {r:gpr}, {r:gpr}, {r:gpr}"},
     {"umull smull",                 "<op><s><if> {w:gpr}, {w:gpr}, {r:gpr}, {r:gpr}"},
     {"umlal smlal",                 "<op><s><if> {m:gpr}, {m:gpr}, {r:gpr}, {r:gpr}"},
-    {"umaal smlalbb smlalbt smlaltb smlaltt smlald",
+    {"umaal smlalbb smlalbt smlaltb smlaltt smlald smlaldx smlsld smlsldx",
                                     "<op><if> {m:gpr}, {m:gpr}, {r:gpr}, {r:gpr}"},
     {"sdiv udiv smmul smulbb smulbt smultb smultt smulwb smulwt smuad qadd qsub qadd8 qadd16 "
      "qsub8 qsub16 uqadd8 uqadd16 uqsub8 uqsub16 uhadd8 uhadd16 usad8 sxtab sxtah uxtab uxtah pkhbt "
-     "smuadx smusd qdadd qdsub shadd8 shadd16 uhsub8 uhsub16 uxtab16",
+     "smuadx smusd qdadd qdsub shadd8 shadd16 uhsub8 uhsub16 uxtab16 sxtab16 smmulr smusdx "
+     "shsub8 shsub16 qasx qsax uqasx uqsax shasx shsax uhasx uhsax",
                                     "<op><if> {w:gpr}, {r:gpr}, {r:gpr}"},
-    {"uadd8 uadd16 usub8 usub16 sadd8 sadd16 ssub8 ssub16",
+    {"uadd8 uadd16 usub8 usub16 sadd8 sadd16 ssub8 ssub16 sasx ssax uasx usax",
                                     "<op><if> {w:gpr}, {r:gpr}, {r:gpr}", "m:cpsr"},
     {"sel",                         "sel<if> {w:gpr}, {r:gpr}, {r:gpr}", "r:cpsr"},
 
     {"clz rbit rev rev16 revsh sxtb sxth uxtb uxth uxtb16 sxtb16", "<op><if> {w:gpr}, {r:gpr}"},
-    {"sxtb.ror=sxtb sxth.ror=sxth uxtb.ror=uxtb uxth.ror=uxth",
+    {"sxtb.ror=sxtb sxth.ror=sxth uxtb.ror=uxtb uxth.ror=uxth sxtb16.ror=sxtb16 uxtb16.ror=uxtb16",
                                     "<op><if> {w:gpr}, {r:gpr}, ror #{8..24:3}"},
     {"ubfx sbfx",                   "<op><if> {w:gpr}, {r:gpr}, #{0..31}, #{1..32}"},
     {"sxtab.ror=sxtab sxtah.ror=sxtah uxtab.ror=uxtab uxtah.ror=uxtah",
@@ -205,6 +219,18 @@ const sw_form_row sw_arm32_integer_forms[] = {
     /* A list moves in the order of its registers' numbers, so values go one by one. */
     LISTS("ldm", "ldr", "e"),
     LISTS("stm", "str", "r"),
+    BLOCKS("ldmib", "ldr", "e", 4, 8, 12, 16),
+    BLOCKS("stmib", "str", "r", 4, 8, 12, 16),
+    {"ldmda.2",          "ldmda {r:gpr}, {{{e:gpr}, {e:gpr}}}", .code = AT("ldr", 1, -4) "; " AT("ldr", 2, 0)},
+    {"stmda.2",          "stmda {r:gpr}, {{{r:gpr}, {r:gpr}}}", .code = AT("str", 1, -4) "; " AT("str", 2, 0)},
+    {"ldmdb.2",          "ldmdb {r:gpr}, {{{e:gpr}, {e:gpr}}}", .code = AT("ldr", 1, -8) "; " AT("ldr", 2, -4)},
+    {"stmdb.2.at",       "stmdb {r:gpr}, {{{r:gpr}, {r:gpr}}}", .code = AT("str", 1, -8) "; " AT("str", 2, -4)},
+    {"ldmdb.2.pre",      "ldmdb {em:gpr}!, {{{e:gpr}, {e:gpr}}}",
+                         .code = "ldr {2}, [{0}, #-4]!; ldr {1}, [{0}, #-4]!"},
+    {"ldm.2.if",         "ldm{cond} {r:gpr}, {{{em:gpr}, {em:gpr}}}", "r:cpsr", 0,
+                         "ldr{0} {2}, [{1}]; ldr{0} {3}, [{1}, #4]"},
+    {"stm.2.if",         "stm{cond} {r:gpr}, {{{r:gpr}, {r:gpr}}}", "r:cpsr", 0,
+                         "str{0} {2}, [{1}]; str{0} {3}, [{1}, #4]"},
     {"ldmfd.1",          "ldmfd {em:gpr}!, {{{e:gpr}}}", .code = "ldr {1}, [{0}], #4"},
     {"ldmfd.2",          "ldmfd {em:gpr}!, {{{e:gpr}" NEXT("e") "}}",
                          .code = "ldr {1}, [{0}], #4" STEP("ldr", 2)},
@@ -220,13 +246,15 @@ const sw_form_row sw_arm32_integer_forms[] = {
     {"stmdb.4=stmdb stmfd.4=stmfd", "<op> {em:gpr}!, {{{r:gpr}" NEXT_3("r") "}}",
                          .code = DOWN(4) "; " DOWN(3) "; " DOWN(2) "; " DOWN(1)},
     {"pld.index",        "pld [{r:gpr}, {r:gpr}]"},
-    {"pld",              "pld [{r:gpr}{?, #{-4095..4095}?}]"},
+    {"pld.index.shift",  "pld [{r:gpr}, {r:gpr}, lsl #{0..31}]"},
+    {"pld pldw pli",     "<op> [{r:gpr}{?, #{-4095..4095}?}]"},
     {"ldrex ldrexb ldrexh", "<op><if> {w:gpr}, [{r:gpr}]", NULL, SW_LOAD_EXCLUSIVE},
     {"ldrexd",              "ldrexd<if> {w:pair}, [{r:gpr}]", NULL, SW_LOAD_EXCLUSIVE},
     {"strex strexb strexh", "<op><if> {e:gpr}, {r:gpr}, [{r:gpr}]", NULL, SW_STORE_EXCLUSIVE},
     {"strexd",              "strexd<if> {e:gpr}, {r:pair}, [{r:gpr}]", NULL, SW_STORE_EXCLUSIVE},
     {"bkpt udf",         "<op> #{u16}"},
-    {"nop clrex dmb dsb isb yield", "<op>"},
+    {"nop clrex dmb dsb isb yield wfe wfi sev", "<op>"},
+    {"isb.kind",         "isb sy"},
     {"dmb.kind=dmb dsb.kind=dsb",   "<op> {sy|st|ish|ishst|osh|nsh}"},
     {"svc swi",          "<op> #{u24}", "r:r7", SW_CALL, "svc #{0}"},
     {"mrs",              "mrs {w:gpr}, {apsr|cpsr}", "r:cpsr"},
@@ -240,6 +268,12 @@ const sw_form_row sw_arm32_integer_forms[] = {
     {"epilogue.lr",      "pop {{lr}}", .code = ""},
     {"ret.pop",          "pop {{{saved}, pc}}", "r:lr", RETURN, "bx lr"},
     {"ret.pop.pc",       "pop {{pc}}", "r:lr", RETURN, "bx lr"},
+    {"prologue.saved",   "push {{{saved}}}", "r:sp", 0, ""},
+    {"epilogue.saved",   "pop {{{saved}}}", "r:sp", 0, ""},
+    /* An idle register keeps the stack aligned; and r14 and r15 are lr and pc. */
+    {"prologue.padded",  "push {{" PADDED "{lr|r14}}}", .code = ""},
+    {"epilogue.padded",  "pop {{" PADDED "{lr|r14}}}", .code = ""},
+    {"ret.pop.padded",   "pop {{" PADDED "{pc|r15}}}", "r:lr", RETURN, "bx lr"},
     {"push",   "push {{{r:gpr}}}", "m:sp"},
     {"push.2", "push {{{r:gpr}, {r:gpr}}}", "m:sp", 0, "push {{{1}}}; push {{{0}}}"},
     {"push.3", "push {{{r:gpr}, {r:gpr}, {r:gpr}}}", "m:sp", 0,
@@ -275,5 +309,8 @@ const sw_form_row sw_arm32_control_forms[] = {
     {"ret.r14.if", "bx{cond} r14", "r:lr r:cpsr", SW_BRANCH | SW_RETURN, "b{0} {label}"},
     {"ret.mov.r14", "mov {pc|r15}, r14", "r:lr", RETURN},
     {"bx",      "bx<if> {r:gpr}", NULL, JUMP},
+    {"mov.pc",  "mov pc, {r:gpr}", NULL, JUMP},
+    {"ldr.pc",  "ldr pc, [{r:gpr}, {r:gpr}, lsl #2]", NULL, JUMP},
+    {"b.tail",  "b {symbol}", "r:lr", TAIL_CALL},
     END
 };

@@ -54,8 +54,34 @@
     {"vshr.2." bits,   "vshr.{s" bits "|u" bits "} {m:<v>}, #{1.." bits "}"}, \
     {"vqshl.imm." bits, "vqshl.{s" bits "|u" bits "} " UNARY("<v>") ", #{0.." left "}"}, \
     {"vsra." bits,     "vsra.{s" bits "|u" bits "} " TWO("<v>") ", #{1.." bits "}"}, \
+    {"vrsra." bits,    "vrsra.{s" bits "|u" bits "} " TWO("<v>") ", #{1.." bits "}"}, \
+    {"vqshlu." bits,   "vqshlu.s" bits " " UNARY("<v>") ", #{0.." left "}"}, \
     {"vsli." bits,     "vsli." bits " " TWO("<v>") ", #{0.." left "}"}, \
     {"vsri." bits,     "vsri." bits " " TWO("<v>") ", #{1.." bits "}"}
+
+/* A load or store whose address states its alignment. */
+#define ALIGNED(name, start, bits) \
+    {name,               start ", [{r:gpr}:" bits "]"}, \
+    {name ".post",       start ", [{em:gpr}:" bits "]!"}, \
+    {name ".post.index", start ", [{em:gpr}:" bits "], {r:gpr}"}
+
+/* A list must be of consecutive registers, so values go one by one. */
+#define ONE(op, k, size)  op " {" #k "}, [{0}, #" #size "*" #k "-" #size "]"
+#define STEP(op, k)       op " {0}!, {{{" #k "}}}"
+#define LIST(name, n, fields, whole, placed, stepped) \
+    {name n "=" whole "ia " name n ".bare=" whole,           "<op> {r:gpr}, {{" fields "}}", .code = placed}, \
+    {name n ".post=" whole "ia " name n ".bare.post=" whole, "<op> {em:gpr}!, {{" fields "}}", .code = stepped}
+#define LISTS(name, whole, op, field, size) \
+    LIST(name, ".2", field ", " field, whole, ONE(op, 1, size) "; " ONE(op, 2, size), \
+         STEP(whole, 1) "; " STEP(whole, 2)), \
+    LIST(name, ".3", field ", " field ", " field, whole, \
+         ONE(op, 1, size) "; " ONE(op, 2, size) "; " ONE(op, 3, size), \
+         STEP(whole, 1) "; " STEP(whole, 2) "; " STEP(whole, 3)), \
+    LIST(name, ".4", field ", " field ", " field ", " field, whole, \
+         ONE(op, 1, size) "; " ONE(op, 2, size) "; " ONE(op, 3, size) "; " ONE(op, 4, size), \
+         STEP(whole, 1) "; " STEP(whole, 2) "; " STEP(whole, 3) "; " STEP(whole, 4))
+
+#define AT_SYMBOL(op) "movw r12, #:lower16:{1}; movt r12, #:upper16:{1}; " op " {0}, [r12]"
 
 const sw_form_row sw_arm32_vector_forms[] = {
     /* Moves between banks, and within one. */
@@ -63,6 +89,8 @@ const sw_form_row sw_arm32_vector_forms[] = {
     {"vmov.r.s",   "vmov<if> {w:gpr}, {r:spr}"},
     {"vmov.rr.d",  "vmov<if> {w:gpr}, {w:gpr}, {r:dpr}"},
     {"vmov.d.rr",  "vmov<if> {w:dpr}, {r:gpr}, {r:gpr}"},
+    {"vmov.rr.ss", "vmov {w:gpr}, {w:gpr}, {r:spr}, {r:spr}", .code = "vmov {0}, {2}; vmov {1}, {3}"},
+    {"vmov.ss.rr", "vmov {w:spr}, {w:spr}, {r:gpr}, {r:gpr}", .code = "vmov {0}, {2}; vmov {1}, {3}"},
     VFP(MOVES, UNARY, NULL, SW_MOVE),
     {"vmov.f32.r", "vmov.f32 {w:spr}, {r:gpr}"},
     {"vmov.r.f32", "vmov.f32 {w:gpr}, {r:spr}"},
@@ -96,6 +124,7 @@ const sw_form_row sw_arm32_vector_forms[] = {
     {"vcvt.fixed",  "vcvt.{s32.f32|u32.f32|f32.s32|f32.u32} " UNARY("<v>") ", #{1..32}"},
     {"vcvtr.f32",   "vcvtr<if>.{s32|u32}.f32 {w:spr}, {r:spr}"},
     {"vcvtr.f64",   "vcvtr<if>.{s32|u32}.f64 {w:spr}, {r:dpr}"},
+    {"vcvtb vcvtt",  "<op><if>.{f32.f16|f16.f32} {m:spr}, {r:spr}"},
     {"vcvt.f32.f16", "vcvt.f32.f16 {w:qpr}, {r:dpr}"},
     {"vcvt.f16.f32", "vcvt.f16.f32 {w:dpr}, {r:qpr}"},
 
@@ -118,14 +147,37 @@ const sw_form_row sw_arm32_vector_forms[] = {
     {"vst1.list",     "vst1.{anybits} {{{r:dlist}}}, <neon>"},
     {"vldmia.list",   "vldmia {r:gpr}, {{{w:dlist}}}"},
     {"vstmia.list",   "vstmia {r:gpr}, {{{r:dlist}}}"},
+    LISTS("vldm.d", "vldm", "vldr", "{w:dpr}", 8),
+    LISTS("vldm.s", "vldm", "vldr", "{w:spr}", 4),
+    LISTS("vstm.d", "vstm", "vstr", "{r:dpr}", 8),
+    LISTS("vstm.s", "vstm", "vstr", "{r:spr}", 4),
+    {"vldmdb.d",      "vldmdb {em:gpr}!, {{{w:dpr}}}"},
+    {"vldmdb.s",      "vldmdb {em:gpr}!, {{{w:spr}}}"},
+    {"vstmdb.d",      "vstmdb {em:gpr}!, {{{r:dpr}}}"},
+    {"vstmdb.s",      "vstmdb {em:gpr}!, {{{r:spr}}}"},
+    {"vldr.named.d=vldr vldr.named.64=vldr.64", "<op> {w:dpr}, {symbol}", "w:r12", 0, AT_SYMBOL("vldr")},
+    {"vldr.named.s=vldr vldr.named.32=vldr.32", "<op> {w:spr}, {symbol}", "w:r12", 0, AT_SYMBOL("vldr")},
     {"vld1.2",        "vld1.{anybits} {{{w:qpr}, {w:qpr}}}, [{em:gpr}]!",
      .code = "vld1.{0} {{{1}}}, [{3}]!; vld1.{0} {{{2}}}, [{3}]!"},
     {"vst1.2",        "vst1.{anybits} {{{r:qpr}, {r:qpr}}}, [{em:gpr}]!",
      .code = "vst1.{0} {{{1}}}, [{3}]!; vst1.{0} {{{2}}}, [{3}]!"},
-    {"vld1.aligned",  "vld1.{anybits} {{{w:dlist}}}, [{r:gpr}:{64|128}]"},
-    {"vst1.aligned",  "vst1.{anybits} {{{r:dlist}}}, [{r:gpr}:{64|128}]"},
-    {"vld1.aligned.post", "vld1.{anybits} {{{w:dlist}}}, [{em:gpr}:{64|128}]!"},
-    {"vst1.aligned.post", "vst1.{anybits} {{{r:dlist}}}, [{em:gpr}:{64|128}]!"},
+    {"vld1.4",        "vld1.{anybits} {{{w:dlist}, {w:dlist}}}, [{em:gpr}]!",
+     .code = "vld1.{0} {{{1}}}, [{3}]!; vld1.{0} {{{2}}}, [{3}]!"},
+    {"vst1.4",        "vst1.{anybits} {{{r:dlist}, {r:dlist}}}, [{em:gpr}]!",
+     .code = "vst1.{0} {{{1}}}, [{3}]!; vst1.{0} {{{2}}}, [{3}]!"},
+    ALIGNED("vld1.aligned",   "vld1.{anybits} {{{w:dlist}}}", "{64|128}"),
+    ALIGNED("vst1.aligned",   "vst1.{anybits} {{{r:dlist}}}", "{64|128}"),
+    ALIGNED("vld1.aligned.d", "vld1.{anybits} {{{w:dpr}}}", "64"),
+    ALIGNED("vst1.aligned.d", "vst1.{anybits} {{{r:dpr}}}", "64"),
+    ALIGNED("vld2.aligned",   "vld2.{bits} {{{w:dlist}}}", "{64|128}"),
+    ALIGNED("vst2.aligned",   "vst2.{bits} {{{r:dlist}}}", "{64|128}"),
+    ALIGNED("vld1.aligned.32", "vld1.32 {{{m:dpr}[{0..1}]}}", "32"),
+    ALIGNED("vst1.aligned.32", "vst1.32 {{{r:dpr}[{0..1}]}}", "32"),
+    ALIGNED("vld1.aligned.16", "vld1.16 {{{m:dpr}[{0..3}]}}", "16"),
+    ALIGNED("vst1.aligned.16", "vst1.16 {{{r:dpr}[{0..3}]}}", "16"),
+    ALIGNED("vld1.aligned.all", "vld1.32 {{{w:dpr}[]}}", "32"),
+    {"vld1.all.2",    "vld1.{bits} {{{w:dpr}[], {w:dpr}[]}}, [{r:gpr}{?:{16|32}?}]",
+     .code = "vld1.{0} {{{1}[]}}, [{3}]; vmov {2}, {1}"},
     {"vld1.all.q",    "vld1.{bits} {{{w:qpr}[]}}, [{r:gpr}]",
      .code = "vld1.{0} {{{1.dsub_0}[], {1.dsub_1}[]}}, [{2}]"},
     {"vld1.all.d",    "vld1.{bits} {{{w:dpr}[]}}, [{r:gpr}]"},
@@ -160,6 +212,8 @@ const sw_form_row sw_arm32_vector_forms[] = {
 
     /* Vector arithmetic. */
     {"vand vorr veor vbic",       "<op><idle> " BINARY("<v>")},
+    {"vorn.typed",                "vorn.{anybits} " BINARY("<v>"), .code = "vorn {1}, {2}, {3}"},
+    {"vbic.2",                    "vbic " TWO("<v>"), .code = "vbic {0}, {0}, {1}"},
     {"vorn",                      "vorn " BINARY("<v>")},
     {"vand.2=vand vorr.2=vorr veor.2=veor", "<op><idle> " TWO("<v>")},
     {"vbsl vbit vbif",            "<op><idle> " INTO("<v>")},
@@ -172,14 +226,16 @@ const sw_form_row sw_arm32_vector_forms[] = {
     {"vmla vmls",                 "<op>.{short} " INTO("<v>")},
     {"vcge vcgt vcle vclt vmax vmin vabd vhadd vrhadd vhsub", "<op>.{signed} " BINARY("<v>")},
     {"vaba",                      "vaba.{signed} " INTO("<v>")},
-    {"vqadd vqsub vshl vrshl vqshl", "<op>.{anysigned} " BINARY("<v>")},
+    {"vqadd vqsub vshl vrshl vqshl vqrshl", "<op>.{anysigned} " BINARY("<v>")},
     {"vqdmulh vqrdmulh",          "<op>.{s16|s32} " BINARY("<v>")},
     {"vtst",                      "vtst.{bits} " BINARY("<v>")},
     {"vadd.f32 vsub.f32 vmul.f32 vceq.f32 vcge.f32 vcgt.f32 vcle.f32 vclt.f32 vmax.f32 vmin.f32 "
-     "vabd.f32 vacge.f32 vacgt.f32 vrecps.f32 vrsqrts.f32", "<op> " BINARY("<v>")},
+     "vabd.f32 vacge.f32 vacgt.f32 vacle.f32 vaclt.f32 vmul.p8 vrecps.f32 vrsqrts.f32", "<op> " BINARY("<v>")},
     {"vmla.f32 vmls.f32 vfma.f32 vfms.f32", "<op> " INTO("<v>")},
     {"vneg vabs",                 "<op>.{s8|s16|s32|f32} " UNARY("<v>")},
-    {"vrecpe.f32 vrsqrte.f32 vcnt.8 vrev16.8 vrev32.8 vrev32.16",
+    {"vcnt.typed=vcnt vrev16.typed=vrev16", "<op>.{i8|s8|u8} " UNARY("<v>")},
+    {"vrev32.typed",              "vrev32.{i8|s8|u8|i16|s16|u16} " UNARY("<v>")},
+    {"vrecpe.f32 vrsqrte.f32 vrecpe.u32 vrsqrte.u32 vcnt.8 vrev16.8 vrev32.8 vrev32.16",
                                   "<op> " UNARY("<v>")},
     {"vclz",                      "vclz.{short} " UNARY("<v>")},
     {"vcls vqneg vqabs",          "<op>.{s8|s16|s32} " UNARY("<v>")},
@@ -187,10 +243,13 @@ const sw_form_row sw_arm32_vector_forms[] = {
     {"vceq.zero.any",             "vceq.{short} " UNARY("<v>") ", #0"},
     {"vceq.zero=vceq vcge.zero=vcge vcgt.zero=vcgt vcle.zero=vcle vclt.zero=vclt",
                                   "<op>.{s8|s16|s32|f32} " UNARY("<v>") ", #0"},
-    {"vmul.by.32",                "vmul.{i32|f32} " UNARY("<v>") ", {r:dpr_vfp2}[{0..1}]"},
+    {"vmul.by.32",                "vmul.{i32|s32|u32|f32} " UNARY("<v>") ", {r:dpr_vfp2}[{0..1}]"},
     {"vmul.by.16",                "vmul.i16 " UNARY("<v>") ", {r:dpr_8}[{0..3}]"},
     {"vmla.by.32=vmla vmls.by.32=vmls", "<op>.{i32|f32} " TWO("<v>") ", {r:dpr_vfp2}[{0..1}]"},
     {"vmla.by.16=vmla vmls.by.16=vmls", "<op>.i16 " TWO("<v>") ", {r:dpr_8}[{0..3}]"},
+    {"vmul.by.16.typed",          "vmul.{s16|u16} " UNARY("<v>") ", {r:dpr_8}[{0..3}]"},
+    {"vqdmulh.by.32=vqdmulh vqrdmulh.by.32=vqrdmulh", "<op>.s32 " UNARY("<v>") ", {r:dpr_vfp2}[{0..1}]"},
+    {"vqdmulh.by.16=vqdmulh vqrdmulh.by.16=vqrdmulh", "<op>.s16 " UNARY("<v>") ", {r:dpr_8}[{0..3}]"},
     SHIFTS("8", "7"), SHIFTS("16", "15"), SHIFTS("32", "31"), SHIFTS("64", "63"),
 
     /* Pairwise, widening and narrowing. */
@@ -204,6 +263,7 @@ const sw_form_row sw_arm32_vector_forms[] = {
     {"vmovl",                     "vmovl.{signed} {w:qpr}, {r:dpr}"},
     {"vshll",                     "vshll.{signed} {w:qpr}, {r:dpr}, #{1..32}"},
     {"vqdmull",                   "vqdmull.{s16|s32} {w:qpr}, {r:dpr}, {r:dpr}"},
+    {"vqdmlal vqdmlsl",           "<op>.{s16|s32} {m:qpr}, {r:dpr}, {r:dpr}"},
     {"vmull.p8",                  "vmull.p8 {w:qpr}, {r:dpr}, {r:dpr}"},
     {"vmull.by.16",               "vmull.{s16|u16} {w:qpr}, {r:dpr}, {r:dpr_8}[{0..3}]"},
     {"vmull.by.32",               "vmull.{s32|u32} {w:qpr}, {r:dpr}, {r:dpr_vfp2}[{0..1}]"},
@@ -211,7 +271,7 @@ const sw_form_row sw_arm32_vector_forms[] = {
                                   "<op>.{s16|u16} {m:qpr}, {r:dpr}, {r:dpr_8}[{0..3}]"},
     {"vmlal.by.32=vmlal vmlsl.by.32=vmlsl",
                                   "<op>.{s32|u32} {m:qpr}, {r:dpr}, {r:dpr_vfp2}[{0..1}]"},
-    {"vaddhn vraddhn vsubhn",     "<op>.{long} {w:dpr}, {r:qpr}, {r:qpr}"},
+    {"vaddhn vraddhn vsubhn vrsubhn", "<op>.{long} {w:dpr}, {r:qpr}, {r:qpr}"},
     {"vmovn",                     "vmovn.{long} {w:dpr}, {r:qpr}"},
     {"vqmovn",                    "vqmovn.{s16|s32|s64|u16|u32|u64} {w:dpr}, {r:qpr}"},
     {"vqmovun",                   "vqmovun.{s16|s32|s64} {w:dpr}, {r:qpr}"},
@@ -225,5 +285,7 @@ const sw_form_row sw_arm32_vector_forms[] = {
     {"vswp",                      "vswp {m:<v>}, {m:<v>}"},
     {"vtbx",                      "vtbx.8 {m:dpr}, {{{r:<v>}}}, {r:dpr}"},
     {"vtbl",                      "vtbl.8 {w:dpr}, {{{r:<v>}}}, {r:dpr}"},
+    {"vtbx.list",                 "vtbx.8 {m:dpr}, {{{r:dlist}}}, {r:dpr}"},
+    {"vtbl.list",                 "vtbl.8 {w:dpr}, {{{r:dlist}}}, {r:dpr}"},
     END
 };

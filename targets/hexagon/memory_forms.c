@@ -23,7 +23,10 @@
     {"L2_loadr" type "_pr",      "{w:" cls "} = " mem "({m:int}++{r:mod})"}, \
     {"L4_loadr" type "_rr",      "{w:" cls "} = " mem INDEXED, \
                                  .code = "{w:" cls "} = " mem ALWAYS_INDEXED}, \
-    {"L4_ploadr" type "<if>_rr", "<if>{w:" cls "} = " mem ALWAYS_INDEXED}, \
+    {"L4_ploadr" type "<if>_rr", "<if>{w:" cls "} = " mem INDEXED, \
+                                 .code = "<if>{w:" cls "} = " mem ALWAYS_INDEXED}, \
+    {"L2_loadr" type "_pbr",     "{w:" cls "} = " mem "({m:int}++{r:mod}:brev)"}, \
+    {"L4_loadr" type "_ap",      "{w:" cls "} = " mem "({w:int}=##{imm})"}, \
     {"L4_ploadr" type "<if>_abs", "<if>{w:" cls "} = " mem "(##{imm})"}, \
     {"L4_loadr" type "_ur",      "{w:" cls "} = " mem "({r:int}<<#{u2}+##{imm})"}, \
     {"PS_loadr" type "abs",      "{w:" cls "} = " mem "(##{imm})"}
@@ -38,6 +41,7 @@
     {"S4_storer" type "_rr",       mem ALWAYS_INDEXED " = " value}, \
     {"S2_pstorer" type "<if>_pi",  "<if>" mem STEPPED(scale) " = " value}, \
     {"S2_storer" type "_pr",       mem "({m:int}++{r:mod}) = " value}, \
+    {"S2_storer" type "_pbr",      mem "({m:int}++{r:mod}:brev) = " value}, \
     {"S4_pstorer" type "<if>_rr",  "<if>" mem ALWAYS_INDEXED " = " value}, \
     {"S4_pstorer" type "<if>_abs", "<if>" mem "(##{imm}) = " value}, \
     {"S4_storer" type "_ur",       mem "({r:int}<<#{u2}+##{imm}) = " value}, \
@@ -69,9 +73,13 @@ const sw_form_row sw_hexagon_memory_forms[] = {
     /* Bytes widened to halfwords: four of them fill a pair. */
     {"L2_loadbsw2_io=membh L2_loadbzw2_io=memubh", "{w:int} = <op>" AT("s11", "1")},
     {"L2_loadbsw4_io=membh L2_loadbzw4_io=memubh", "{w:pair} = <op>" AT("s11", "2")},
+    {"L2_loadbsw2_pi=membh L2_loadbzw2_pi=memubh", "{w:int} = <op>" STEPPED("1")},
+    {"L2_loadbsw4_pi=membh L2_loadbzw4_pi=memubh", "{w:pair} = <op>" STEPPED("2")},
     /* These shift the old pair, and insert what they load. */
     {"L2_loadalignb_io", "{m:pair} = memb_fifo" AT("s11", "0")},
     {"L2_loadalignh_io", "{m:pair} = memh_fifo" AT("s11", "1")},
+    {"L2_loadalignb_pi", "{m:pair} = memb_fifo" STEPPED("0")},
+    {"L2_loadalignh_pi", "{m:pair} = memh_fifo" STEPPED("1")},
 
     NARROW("b", "b", "0"),
     NARROW("h", "h", "1"),

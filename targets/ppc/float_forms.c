@@ -18,7 +18,10 @@ const sw_form_row sw_ppc_float_forms[] = {
     /* With a dot, they copy the exception bits of the status. */
     {"fmr. fabs. fneg. frsp. fctiw. fctiwz.",                 "<op> " FF, "w:cr1"},
     {"fadd. fadds. fsub. fsubs. fmul. fmuls. fdiv. fdivs.",   "<op> " FFF, "w:cr1"},
-    {"fcmpu fcmpo",          "<op> {w:cr}, {r:fpr}, {r:fpr}"},
+    {"fmadd. fmadds. fmsub. fmsubs. fnmadd. fnmadds. fnmsub. fnmsubs. fsel.",
+                             "<op> " FFF ", {r:fpr}", "w:cr1"},
+    {"ftsqrt",               "ftsqrt {w:cr}, {r:fpr}"},
+    {"fcmpu fcmpo ftdiv",         "<op> {w:cr}, {r:fpr}, {r:fpr}"},
     {"fcmpu/cr0=fcmpu fcmpo/cr0=fcmpo", "<op> {r:fpr}, {r:fpr}", "w:cr0", 0, "<op> 0, {0}, {1}"},
 
     {"lfs lfd",                 "<op> {w:fpr}, {s16@}({r:base})"},
@@ -39,16 +42,19 @@ const sw_form_row sw_ppc_float_forms[] = {
     /* VSX's scalar instructions, on the floating-point registers */
     {"xsabsdp xsnabsdp xsnegdp xssqrtdp xssqrtsp xsrsp xsrdpi xsrdpic xsrdpim xsrdpip xsrdpiz "
      "xscvdpsxds xscvdpsxws xscvdpuxds xscvdpuxws xscvsxddp xscvsxdsp xscvuxddp xscvuxdsp "
-     "xscvhpdp xscvdphp", "<op> " FF},
-    {"xsadddp xssubdp xsmuldp xsdivdp xsaddsp xssubsp xsmulsp xsdivsp xsmaxdp xsmindp xscpsgndp",
+     "xscvhpdp xscvdphp xsredp xsresp xsrsqrtedp xsrsqrtesp", "<op> " FF},
+    {"xsadddp xssubdp xsmuldp xsdivdp xsaddsp xssubsp xsmulsp xsdivsp xsmaxdp xsmindp xscpsgndp "
+     "xsmaxcdp xsmincdp xsmaxjdp xsminjdp xscmpeqdp xscmpgtdp xscmpgedp",
                           "<op> " FFF},
     {"xsmaddadp xsmaddmdp xsmsubadp xsmsubmdp xsnmaddadp xsnmaddmdp xsnmsubadp xsnmsubmdp "
-     "xsmaddasp xsmaddmsp xsmsubasp xsmsubmsp", "<op> {m:fpr}, {r:fpr}, {r:fpr}"},
+     "xsmaddasp xsmaddmsp xsmsubasp xsmsubmsp xsnmaddasp xsnmaddmsp xsnmsubasp xsnmsubmsp",
+                          "<op> {m:fpr}, {r:fpr}, {r:fpr}"},
     {"xscmpudp xscmpodp", "<op> {w:cr}, {r:fpr}, {r:fpr}"},
     {"lxsdx lxsspx lxsiwax lxsiwzx lxsibzx lxsihzx", "<op> {w:fpr}, <x>"},
     {"stxsdx stxsspx stxsiwx stxsibx stxsihx",       "<op> {r:fpr}, <x>"},
     {"mffprwz",           "mffprwz {w:gpr}, {r:fpr}"},
     {"mtfprwa mtfprwz",   "<op> {w:fpr}, {r:gpr}"},
+    {"xststdcdp xststdcsp", "<op> {w:cr}, {r:fpr}, {u7}"},
 
     /* Quadruple precision. A final o rounds to odd. */
     {"xsabsqp xsnabsqp xsnegqp xssqrtqp xssqrtqpo xscvqpdp xscvqpdpo xscvdpqp xscvsdqp xscvudqp "
@@ -71,7 +77,9 @@ const sw_form_row sw_ppc_float_forms[] = {
     {"denbcd",                        "denbcd {u1}, " FF},
     {"ddedpd",                        "ddedpd {u2}, " FF},
     {"drintx drintn",                 "<op> {u1}, " FF ", {u2}"},
-    {"dcmpu dcmpo",                   "<op> {w:cr}, {r:fpr}, {r:fpr}"},
+    {"dtstdc dtstdg",                 "<op> {w:cr}, {r:fpr}, {u6}"},
+    {"dadd. dsub. dmul. ddiv.",       "<op> " FFF, "w:cr1"},
+    {"dcmpu dcmpo dtstex dtstsf",                "<op> {w:cr}, {r:fpr}, {r:fpr}"},
 
     /* 128-bit decimals, in true pairs. Valgrind keeps the halves apart: see vex_forms.c. */
     {"daddq dsubq dmulq ddivq", "<op> " PPP},
@@ -84,6 +92,9 @@ const sw_form_row sw_ppc_float_forms[] = {
     {"dctfixq dxexq",           "<op> {w:fpr}, {r:fpair}"},
     {"diexq",                   "diexq {w:fpair}, {r:fpr}, {r:fpair}"},
     {"dcmpuq dcmpoq",           "<op> {w:cr}, {r:fpair}, {r:fpair}"},
+    {"denbcdq",                 "denbcdq {u1}, " PP},
+    {"ddedpdq",                 "ddedpdq {u2}, " PP},
+    {"dtstdcq dtstdgq",         "<op> {w:cr}, {r:fpair}, {u6}"},
     {"dcffixqq",                "dcffixqq {w:fpair}, {r:vr}"},
     {"dctfixqq",                "dctfixqq {w:vr}, {r:fpair}"},
     END

@@ -15,13 +15,6 @@ const sw_vocabulary sw_ppc_vocabularies[] = {
     {variable, "/4", "{8..8}",     role "cr4"}, {variable, "/5", "{4..4}",   role "cr5"}, \
     {variable, "/6", "{2..2}",     role "cr6"}, {variable, "/7", "{1..1}",   role "cr7"}
 
-/* A condition's bit by its number, as compilers print it. */
-#define BITS(variable, role) \
-    {variable, "/b0", "{0..3}",   role "cr0"}, {variable, "/b1", "{4..7}",   role "cr1"}, \
-    {variable, "/b2", "{8..11}",  role "cr2"}, {variable, "/b3", "{12..15}", role "cr3"}, \
-    {variable, "/b4", "{16..19}", role "cr4"}, {variable, "/b5", "{20..23}", role "cr5"}, \
-    {variable, "/b6", "{24..27}", role "cr6"}, {variable, "/b7", "{28..31}", role "cr7"}
-
 const sw_choice_row sw_ppc_choices[] = {
     /* variable  name     syntax                  hidden */
     {"<rc>",     "",      ""},
@@ -34,10 +27,7 @@ const sw_choice_row sw_ppc_choices[] = {
     {"<sets>",   "/cr0",  "",                     "w:cr0"},
     {"<tests>",  "",      "{r:cr}, "},
     {"<tests>",  "/cr0",  "",                     "r:cr0"},
-    {"<bit>",    "",      "4*{r:cr}+{flag}"},
-    {"<bit>",    "/cr0",  "{flag}",               "r:cr0"},
-    BITS("<nth>", "r:"),
-    BITS("<within>", "m:"),
+    {"<bit>",    "",      "4*{r:cr}+{flag}"}, /* also read as a number, or as a flag of cr0 */
     FIELDS("<to>", "w:"),
     FIELDS("<from>", "r:"),
     {"<hint>",   "",      ""},
@@ -49,6 +39,26 @@ const sw_choice_row sw_ppc_choices[] = {
 #define RR  "{w:gpr}, {r:gpr}"
 #define RRR "{w:gpr}, {r:gpr}, {r:gpr}"
 #define ANY16 "{-32768..65535@}"
+
+/* A typed frame is read and emits nothing, since the printer makes its own. */
+#define R0 "{0|r0}"
+#define SP "{1|r1|sp}"
+#define FRAME(store, load) \
+    {"prologue.enter",   store "u " SP ", {-32768..-8:2}(" SP ")", "r:r1", 0, ""}, \
+    {"prologue.link",    "mflr " R0, "w:r0", 0, ""}, \
+    {"prologue.save",    store " " R0 ", {4..32764:2}(" SP ")", "r:r0 r:r1", 0, ""}, \
+    {"epilogue.restore", load " " R0 ", {4..32764:2}(" SP ")", "w:r0 r:r1", 0, ""}, \
+    {"epilogue.link",    "mtlr " R0, "r:r0", 0, ""}, \
+    {"epilogue.leave",   "addi " SP ", " SP ", {8..32764:2}", "r:r1", 0, ""}
+
+const sw_form_row sw_ppc32_frame_forms[] = {FRAME("stw", "lwz"), END};
+const sw_form_row sw_ppc64_frame_forms[] = {
+    FRAME("std", "ld"),
+    /* Printed functions set up no pointer to a table of contents. */
+    {"toc.high",         "addis {2|r2}, {12|r12}, .TOC.-{symbol}", .code = ""},
+    {"toc.low",          "addi {2|r2}, {2|r2}, .TOC.-{symbol}", .code = ""},
+    END
+};
 
 const sw_form_row sw_ppc_integer_forms[] = {
     /* Moves and constants. An li that is too wide is not the assembler's, but a convenience. */
@@ -67,7 +77,7 @@ const sw_form_row sw_ppc_integer_forms[] = {
     {"la",           "la {w:gpr}, {s16@}({r:base})"},
     {"mulli",        "mulli " RR ", {s16}"},
     {"add sub subf mullw mulhw mulhwu divw divwu divwe divweu "
-     "addo subfo mullwo divwo divwuo", "<op><rc> " RRR},
+     "addo subfo mullwo divwo divwuo divweo divweuo", "<op><rc> " RRR},
     {"modsw moduw",  "<op> " RRR},
     {"neg nego",     "<op><rc> " RR},
 
@@ -106,6 +116,8 @@ const sw_form_row sw_ppc_integer_forms[] = {
     {"lbzu lhzu lhau lwzu",             "<op> {w:gpr}, {s16@}({m:base})"},
     {"lbzx lhzx lhax lwzx lhbrx lwbrx", "<op> {w:gpr}, <x>"},
     {"lbzux lhzux lhaux lwzux",         "<op> {w:gpr}, {m:base}, {r:gpr}"},
+    {"lbz/bare=lbz lhz/bare=lhz lwz/bare=lwz", "<op> {w:gpr}, ({r:base})", .code = "<op> {0}, 0({1})"},
+    {"stb/bare=stb sth/bare=sth stw/bare=stw", "<op> {r:gpr}, ({r:base})", .code = "<op> {0}, 0({1})"},
     {"stb sth stw",                     "<op> {r:gpr}, {s16@}({r:base})"},
     {"stbu sthu stwu",                  "<op> {r:gpr}, {s16@}({m:base})"},
     {"stbx sthx stwx sthbrx stwbrx",    "<op> {r:gpr}, <x>"},
@@ -117,7 +129,9 @@ const sw_form_row sw_ppc_integer_forms[] = {
     {"sync/kind",            "sync {0..2}"},
     {"stbcx. sthcx. stwcx.", "<op> {r:gpr}, <x>", "w:cr0", SW_STORE_EXCLUSIVE},
     {"sync hwsync ptesync lwsync isync eieio nop", "<op>"},
-    {"dcbt dcbtst dcbz dcbf dcbst icbi",   "<op> <x>"},
+    {"dcbt dcbtst dcbz dcbf dcbst icbi dcbtt dcbtstt", "<op> <x>"},
+    {"dcbt/hint=dcbt dcbtst/hint=dcbtst",  "<op> <x>, {u5}"},
+    {"bne-/next",            "bne- {r:cr}, .+4"}, /* with isync, orders what follows a load */
 
     /* Comparing and selecting */
     {"cmpw cmplw",           "<op> <sets>{r:gpr}, {r:gpr}"},
@@ -128,8 +142,10 @@ const sw_form_row sw_ppc_integer_forms[] = {
     {"cmpli",                "cmpli {w:cr}, {u1}, {r:gpr}, {u16}"},
     {"isel/0",               "isel {w:gpr}, 0, {r:gpr}, <bit>"},
     {"isel",                 "isel {w:gpr}, {r:base}, {r:gpr}, <bit>"},
-    {"isel/nth",             "isel {w:gpr}, <x>, <nth>"},
     {"isellt iselgt iseleq", "<op> {w:gpr}, <x>", "r:cr0"},
+    {"cmpeqb",               "cmpeqb {w:cr}, {r:gpr}, {r:gpr}"},
+    {"cmprb",                "cmprb {w:cr}, {u1}, {r:gpr}, {r:gpr}"},
+    {"mcrxrx",               "mcrxrx {w:cr}", "r:xer"},
     {"setb",                 "setb {w:gpr}, {r:cr}"},
     {"setbc setbcr setnbc setnbcr", "<op> {w:gpr}, <bit>"},
 
@@ -140,17 +156,12 @@ const sw_form_row sw_ppc_integer_forms[] = {
     {"mtcrf mtocrf", "<op> <to>, {r:gpr}"},
     {"mtcrf/all",    "mtcrf {255..255}, {r:gpr}", "w:cr0-cr7"},
     {"mfocrf",       "mfocrf {w:gpr}, <from>"},
-    {"crand cror crxor crnand crnor creqv crandc crorc", "<op> 4*{m:cr}+{flag}, <bit>, <bit>"},
-    {"crmove crnot", "<op> 4*{m:cr}+{flag}, <bit>"},
-    {"crset crclr",  "<op> 4*{m:cr}+{flag}"},
-    {"crand/low=crand cror/low=cror crxor/low=crxor crnand/low=crnand crnor/low=crnor "
-     "creqv/low=creqv crandc/low=crandc crorc/low=crorc", "<op> {flag}, {flag}, {flag}", "m:cr0"},
-    {"crmove/low=crmove crnot/low=crnot", "<op> {flag}, {flag}", "m:cr0"},
     /* Tells a function with variable arguments whether any are in floating-point registers. */
     {"crset/6=crset crclr/6=crclr", "<op> 6", "w:cr1eq"},
     {"creqv/6=creqv crxor/6=crxor", "<op> 6, 6, 6", "w:cr1eq"},
-    {"crand cror crxor crnand crnor creqv crandc crorc", "<op> <within>, <within>, <within>"},
-    {"crmove crnot", "<op> <within>, <within>"},
+    {"crand cror crxor crnand crnor creqv crandc crorc", "<op> 4*{m:cr}+{flag}, <bit>, <bit>"},
+    {"crmove crnot", "<op> 4*{m:cr}+{flag}, <bit>"},
+    {"crset crclr",  "<op> 4*{m:cr}+{flag}"},
 
     /* Special registers */
     {"mflr",  "mflr {w:gpr}",  "r:lr"},
@@ -170,10 +181,15 @@ const sw_form_row sw_ppc_integer_forms[] = {
     {"mfspr", "mfspr {w:gpr}, {10..1023}"},
     {"mtspr", "mtspr {10..1023}, {r:gpr}"},
     {"mftb mftbu", "<op> {w:gpr}"},
+    {"mftb/number", "mftb {w:gpr}, {268..269}"},
+    {"darn",  "darn {w:gpr}, {0..2}"},
 
     /* Branches and calls */
     {"b",           "b {label}", NULL, JUMP},
     {"bl",          "bl {symbol}", "w:lr", SW_CALL},
+    {"b.tail",      "b {symbol}", "r:lr", TAIL_CALL},
+    {"bcl",         "b{cond}l <tests>{symbol}", "w:lr", SW_CALL},
+    {"sc",          "sc", "r:r0", SW_CALL},
     {"bctrl",       "bctrl", "r:ctr w:lr", SW_CALL},
     {"blrl",        "blrl", "m:lr", SW_CALL},
     {"blr",         "blr", "r:lr", RETURN},
@@ -181,11 +197,15 @@ const sw_form_row sw_ppc_integer_forms[] = {
     {"bc",          "b{cond}<hint> <tests>{label}", NULL, SW_BRANCH},
     {"bclr",        "b{cond}lr<hint> {r:cr}", "r:lr", SW_BRANCH | SW_RETURN, "b{0} {1}, {label}"},
     {"bclr/cr0",    "b{cond}lr<hint>", "r:lr r:cr0", SW_BRANCH | SW_RETURN, "b{0} {label}"},
+    {"btlr=bt bflr=bf", "<op>lr <bit>", "r:lr", SW_BRANCH | SW_RETURN,
+                    "<op> 4*{0}+{1}, {label}"},
+    {"bclr12=12 bclr4=4", "bclr <op>, <bit>{?, 0?}", "r:lr", SW_BRANCH | SW_RETURN,
+                    "bc <op>, 4*{0}+{1}, {label}"},
+    {"bclr20",      "bclr 20, 0{?, 0?}", "r:lr", RETURN, "blr"},
+    {"bc20",        "bc 20, 0, {label}", NULL, JUMP},
     {"bdnzlr=bdnz bdzlr=bdz", "<op>lr", "r:lr m:ctr", SW_BRANCH | SW_RETURN, "<op> {label}"},
     {"bt bf",       "<op><hint> <bit>, {label}", NULL, SW_BRANCH},
     {"bc12=12 bc4=4", "bc <op>, <bit>, {label}", NULL, SW_BRANCH},
-    {"bc12/nth=12 bc4/nth=4", "bc <op>, <nth>, {label}", NULL, SW_BRANCH},
-    {"bt/nth=bt bf/nth=bf", "<op> <nth>, {label}", NULL, SW_BRANCH},
     {"bc16=16 bc18=18", "bc <op>, 0, {label}", "m:ctr", SW_BRANCH},
     {"bdnz bdz",    "<op><hint> {label}", "m:ctr", SW_BRANCH},
     {"bdnzt bdnzf bdzt bdzf", "<op> <bit>, {label}", "m:ctr", SW_BRANCH},
@@ -240,6 +260,8 @@ const sw_form_row sw_ppc64_forms[] = {
     {"cmpd cmpld", "<op> <sets>{r:gpr}, {r:gpr}"},
     {"cmpdi",      "cmpdi <sets>{r:gpr}, {s16}"},
     {"cmpldi",     "cmpldi <sets>{r:gpr}, {u16}"},
+    {"td/mask",    "td {u5}, {r:gpr}, {r:gpr}"},
+    {"tdi/mask",   "tdi {u5}, {r:gpr}, {s16}"},
     {"td",         "td{lt|le|eq|ge|gt|ne|llt|lle|lge|lgt} {r:gpr}, {r:gpr}"},
     {"tdi",        "td{lt|le|eq|ge|gt|ne|llt|lle|lge|lgt}i {r:gpr}, {s16}"},
 
@@ -250,6 +272,8 @@ const sw_form_row sw_ppc64_forms[] = {
     {"mtvrd",           "mtvrd {w:vr}, {r:gpr}"},
     {"mfvsrd mfvsrld",  "<op> {w:gpr}, {r:vsr}"},
     {"mtvsrd",          "mtvsrd {w:vsr}, {r:gpr}"},
+    {"mfvsrd/f",        "mfvsrd {w:gpr}, {r:fpr}"},
+    {"mtvsrd/f",        "mtvsrd {w:fpr}, {r:gpr}"},
     {"mtvsrdd",         "mtvsrdd {w:vsr}, <x>"},
     END
 };

@@ -122,14 +122,14 @@ static const sw_convention_row conventions64[] = {
 
 const sw_target_table sw_ppc32 = {
     "ppc32", POWERPC, .classes = classes32, .conventions = conventions32,
-    .forms = {FORMS, sw_ppc32_forms, sw_ppc32_vex_forms},
+    .forms = {sw_ppc32_frame_forms, FORMS, sw_ppc32_forms, sw_ppc32_vex_forms},
     .dialect = {.comment = "#", .jump = "b",
                 .load_constant = "li {to}, {from}"},
 };
 
 const sw_target_table sw_ppc64 = {
     "ppc64", POWERPC, .classes = classes64, .conventions = conventions64,
-    .forms = {FORMS, sw_ppc64_forms, sw_ppc64_vex_forms},
+    .forms = {sw_ppc64_frame_forms, FORMS, sw_ppc64_forms, sw_ppc64_vex_forms},
     .dialect = {.preamble = ".abiversion 2", .comment = "#", .jump = "b",
                 .load_constant = "li {to}, {from}"},
 };

@@ -12,6 +12,7 @@
 extern const sw_vocabulary sw_ppc_vocabularies[];
 extern const sw_choice_row sw_ppc_choices[];
 extern const sw_form_row sw_ppc_integer_forms[], sw_ppc32_forms[], sw_ppc64_forms[];
+extern const sw_form_row sw_ppc32_frame_forms[], sw_ppc64_frame_forms[];
 extern const sw_form_row sw_ppc_float_forms[], sw_ppc_vector_forms[];
 extern const sw_form_row sw_ppc_vex_forms[], sw_ppc32_vex_forms[], sw_ppc64_vex_forms[];
 

@@ -23,17 +23,20 @@ const sw_form_row sw_ppc_vector_forms[] = {
 
     /* Integers */
     {"vand vandc vor vorc vxor vnor vnand veqv vsl vsr vslo vsro", "<op> " VVV},
-    {"vnot vnegw vnegd vgbbd vextsb2w vextsh2w vextsb2d vextsh2d vextsw2d "
+    {"vnot vnegw vnegd vgbbd vextsb2w vextsh2w vextsb2d vextsh2d vextsw2d vprtybw vprtybd "
      BHWD("vclz", "") BHWD("vctz", "") BHWD("vpopcnt", ""), "<op> " VV},
     {BHWD("vaddu", "m") BHWD("vsubu", "m") "vaddcuw vsubcuw vadduqm vsubuqm vaddcuq vsubcuq "
      BHW("vmulou", "") BHW("vmulos", "") BHW("vmuleu", "") BHW("vmules", "") "vmuluwm vmulld "
      BHW("vavgu", "") BHW("vavgs", "") BHW("vabsdu", "")
      BHWD("vmaxu", "") BHWD("vmaxs", "") BHWD("vminu", "") BHWD("vmins", "")
      BHWD("vsl", "") BHWD("vsr", "") BHWD("vsra", "") BHWD("vrl", "")
+     "vrlwnm vrldnm vslv vsrv vbpermd "
      "vdivuq vdivsq vdiveuq vdivesq vmoduq vmodsq", "<op> " VVV},
+    {"vrlwmi vrldmi", "<op> {m:vr}, {r:vr}, {r:vr}"},
+    {"vclzlsbb vctzlsbb", "<op> {w:gpr}, {r:vr}"},
     {"vmladduhm vmsumubm vmsummbm vmsumuhm vmsumshm vmsumudm vmsumcud "
      "vaddeuqm vaddecuq vsubeuqm vsubecuq", "<op> " VVVV},
-    {BHWD("vcmpequ", "") BHWD("vcmpgtu", "") BHWD("vcmpgts", "") BHW("vcmpne", "")
+    {BHWD("vcmpequ", "") BHWD("vcmpgtu", "") BHWD("vcmpgts", "") BHW("vcmpne", "") BHW("vcmpnez", "")
      "vcmpeqfp vcmpgtfp vcmpgefp vcmpbfp", "<op><vrc> " VVV},
 
     /* Saturating: the status remembers whether that happened. */
@@ -53,6 +56,7 @@ const sw_form_row sw_ppc_vector_forms[] = {
     {"vsplth",            "vsplth " VV ", {u3}"},
     {"vspltw",            "vspltw " VV ", {u2}"},
     {BHW("vextu", "lx") BHW("vextu", "rx"), "<op> {w:gpr}, {r:gpr}, {r:vr}"},
+    {BHW("vextractu", "") "vextractd", "<op> " VV ", {u4}"},
     {BHWD("vinsert", ""), "<op> {m:vr}, {r:vr}, {u4}"},
 
     /* Single precision */
@@ -68,7 +72,8 @@ const sw_form_row sw_ppc_vector_forms[] = {
     {"vshasigmaw vshasigmad", "<op> " VV ", {u1}, {u4}"},
 
     /* Binary-coded decimals */
-    {"bcdadd. bcdsub.",       "<op> " VVV ", {u1}", "w:cr6"},
+    {"bcdadd. bcdsub. bcds. bcdsr. bcdtrunc.", "<op> " VVV ", {u1}", "w:cr6"},
+    {"bcdcpsgn. bcdus. bcdutrunc.",            "<op> " VVV, "w:cr6"},
     {"bcdcfsq. bcdcfn. bcdcfz. bcdctz. bcdsetsgn.",
                               "<op> " VV ", {u1}", "w:cr6"},
     {"bcdctsq. bcdctn.",      "<op> " VV, "w:cr6"},
@@ -80,6 +85,8 @@ const sw_form_row sw_ppc_vector_forms[] = {
     {"stxvd2x stxvw4x stxvx stxvb16x stxvh8x",          "<op> {r:vsr}, <x>"},
     {"lxv",  "lxv {w:vsr}, {s12:4}({r:base})"},
     {"stxv", "stxv {r:vsr}, {s12:4}({r:base})"},
+    {"lxvl lxvll",              "<op> {w:vsr}, {r:base}, {r:gpr}"},
+    {"stxvl stxvll",            "<op> {r:vsr}, {r:base}, {r:gpr}"},
     {"mfvsrwz",                 "mfvsrwz {w:gpr}, {r:vsr}"},
     {"mtvsrwa mtvsrwz mtvsrws", "<op> {w:vsr}, {r:gpr}"},
     {"xxspltib",                "xxspltib {w:vsr}, {u8}", NULL, CONSTANT},
@@ -92,15 +99,25 @@ const sw_form_row sw_ppc_vector_forms[] = {
     {"xxswapd xxbrh xxbrw xxbrd xxbrq xvmovdp xvmovsp xvabsdp xvabssp xvnegdp xvnegsp xvsqrtdp "
      "xvsqrtsp xvredp xvresp xvrsqrtedp xvrsqrtesp xvrdpi xvrdpim xvrdpip xvrdpiz xvrspi xvrspim "
      "xvrspip xvrspiz xvcvdpsp xvcvspdp xvcvdpsxds xvcvdpuxds xvcvspsxws xvcvspuxws xvcvsxddp "
-     "xvcvuxddp xvcvsxwsp xvcvuxwsp xvcvsxwdp xvcvhpsp xvcvsphp", "<op> " XX},
+     "xvcvuxddp xvcvsxwsp xvcvuxwsp xvcvsxwdp xvcvhpsp xvcvsphp xvcvuxwdp xvcvdpsxws xvcvdpuxws "
+     "xvcvspsxds xvcvspuxds xvcvsxdsp xvcvuxdsp xvnabsdp xvnabssp xvrdpic xvrspic", "<op> " XX},
     {"xxland xxlandc xxlor xxlorc xxlxor xxlnor xxlnand xxleqv xxmrghw xxmrglw xxmrghd xxmrgld "
      "xvadddp xvaddsp xvsubdp xvsubsp xvmuldp xvmulsp xvdivdp xvdivsp xvmaxdp xvmaxsp xvmindp "
      "xvminsp xvcpsgndp xvcpsgnsp", "<op> " XXX},
     {"xvcmpeqdp xvcmpeqsp xvcmpgtdp xvcmpgtsp xvcmpgedp xvcmpgesp", "<op><vrc> " XXX},
     {"xvmaddadp xvmaddmdp xvmsubadp xvmsubmdp xvnmaddadp xvnmaddmdp xvnmsubadp xvnmsubmdp "
-     "xvmaddasp xvmaddmsp xvmsubasp xvmsubmsp xvnmaddasp xvnmaddmsp xvnmsubasp xvnmsubmsp xxperm",
+     "xvmaddasp xvmaddmsp xvmsubasp xvmsubmsp xvnmaddasp xvnmaddmsp xvnmsubasp xvnmsubmsp xxperm "
+     "xxpermr",
                                 "<op> {m:vsr}, {r:vsr}, {r:vsr}"},
-    {"xscvdpspn",               "xscvdpspn {w:vsr}, {r:fpr}"},
-    {"xscvspdpn",               "xscvspdpn {w:fpr}, {r:vsr}"},
+    {"xscvdpspn xscvdpsp",      "<op> {w:vsr}, {r:fpr}"},
+    {"xscvspdpn xscvspdp",      "<op> {w:fpr}, {r:vsr}"},
+
+    /* Some of these serve scalars too, since f1 is the first half of vs1. */
+    {"mfvsrwz/f",               "mfvsrwz {w:gpr}, {r:fpr}"},
+    {"mtvsrwa/f=mtvsrwa mtvsrwz/f=mtvsrwz", "<op> {w:fpr}, {r:gpr}"},
+    {"xxlxor/f=xxlxor xxlor/f=xxlor xxland/f=xxland xxleqv/f=xxleqv", "<op> {w:fpr}, {r:fpr}, {r:fpr}"},
+    {"xxspltd/f",               "xxspltd {w:vsr}, {r:fpr}, 0"},
+    {"xxmrghd/f",               "xxmrghd {w:vsr}, {r:fpr}, {r:fpr}"},
+    {"xxswapd/f",               "xxswapd {w:fpr}, {r:vsr}"},
     END
 };

@@ -71,6 +71,12 @@ TEST(instructions_have_their_true_roles_and_sizes)
         {"ppc64", "lwz %a, 8(%b)", "w:%a r:%b 4"},
         {"ppc64", "isel %a, %b, %c, 30", "w:%a r:%b r:%c r:cr7 4"},
         {"ppc64", "mtcrf 0x80, %a", "r:%a w:cr0 4"},
+        {"ppc64", "cror 20, 1, 4*cr6+eq", "m:cr5 r:cr0 r:cr6 4"},
+        {"ppc64", "xxlxor %a:fpr, %b, %b", "w:%a r:%b r:%b 4"},
+        {"arm32", "ldmib %a, {%b, %c}", "r:%a e:%b e:%c 8"},
+        {"arm32", "vstmia %a!, {%b, %c}", "em:%a r:%b r:%c 8"},
+        {"arm32", "mov %a, #-8/2^1", "w:%a 4"},
+        {"hexagon", "%a = add(#8,asl(%a,#3))", "w:%a r:%a 8"},
         {"hexagon", "vtrans2x2(%a,%b,%c)", "m:%a m:%b r:%c 4"},
         {"toy", "a[b] = 0", "r:%a r:%b 4"},
         {"toy", "a[4] = b", "r:%a r:%b 4"},
@@ -89,6 +95,11 @@ TEST(spellings_do_not_matter)
          "mov %größe, #97 | bx lr"},
         {".target arm32\n.equ N, 1 << 3\nmov %x, #(N + 1) * 2; neg %x.1, %x",
          "mov %x, #18 | neg %x.1, %x | bx lr"},
+        {".target arm32\nldmia r4!, {r0-r2, r5}", "ldmia r4!, {r0, r1, r2, r5} | bx lr"},
+        {".target arm32\nldrd r2, r3, [r0]", "ldrd r2_r3, [r0] | bx lr"},
+        {".target ppc64\nbl g\nxxlxor 1, 1, 1", "bl g | xxlxor vs1, vs1, vs1 | blr"},
+        {".target ppc64\nbl exit\nnop\n.long 0\n.quad 0", "bl exit | nop | blr"},
+        {".target ppc32\ncror eq, 4*cr1+lt, 9", "cror 4*cr0+eq, 4*cr1+lt, 4*cr2+gt | blr"},
         {".target arm32\nvld1.32 {%a, %b}, [r0]",
          "vld1.32 {%pair'}, [r0] | copy %a, %pair'.dsub_0 | copy %b, %pair'.dsub_1 | bx lr"},
         {".target hexagon\n{ %x=memw(R0+#0); %p=cmp.lt(r1,r2) }",
@@ -176,6 +187,63 @@ TEST(a_hardware_loop_cannot_be_split)
     assert_true(back->unsplittable);
 }
 
+TEST(a_packet_reads_before_it_writes)
+{
+    static const char *const rows[][2] = {
+        {"{ r0 = asl(r1,#1); r2 = r0 }", "r2 = r0 | r0 = asl(r1,#1)"},
+        {"{ memw(r1) = r0.new; r0 = #1 }", "r0 = #1 | memw(r1) = r0.new"},
+        {"{ r0 = r1; r1 = r0 }", "copy %old', r0 | r0 = r1 | r1 = %old'"},
+        /* The load must not pass the store. */
+        {"{ r0 = memw(r1); memw(r1) = r0 }", "copy %old', r0 | r0 = memw(r1) | memw(r1) = %old'"},
+        {"L: { if (p0) jump L; p0 = cmp.eq(r0,#0) }",
+         "copy %old', p0 | p0 = cmp.eq(r0,#0) | if (%old') jump L"},
+        {"{ if (p0) r0 = r1; if (!p0) r0 = r2 }", "if (p0) r0 = r1 | if (!p0) r0 = r2"},
+    };
+    for (size_t i = 0; i < SW_COUNT(rows); i++)
+        assert_string_equal(code_of(arena, sw_format(arena, ".target hexagon\n%s", rows[i][0])),
+                            sw_format(arena, "%s | jumpr r31", rows[i][1]));
+}
+
+TEST(a_tail_call_passes_arguments_and_returns)
+{
+    static const char *const texts[] = {
+        ".target arm32\n.function f(%a)\ntail call g(%a)",
+        ".target arm32\n.function f(%a)\nreturn call g(%a)",
+        ".target arm32\n.extern h, g\n.function f(%a)\nmov r0, %a\nb g",
+        ".target arm32\n.globl f\nf: .arguments %a\nmov r0, %a\nb g",
+    };
+    for (size_t i = 0; i < SW_COUNT(texts); i++) {
+        const sw_function *f = read_text(arena, texts[i]);
+        assert_int_equal(f->instructions.count, 3);
+        assert_contains(sw_instruction_name(f, 2).text, "(b.tail lr, r0)");
+    }
+    const sw_function *f = read_text(arena, ".target arm32\n.arguments %p\nmov r0, #1\nbx %p");
+    assert_contains(sw_instruction_name(f, 2).text, "(bx %p, r0)");
+}
+
+TEST(textbook_code_returns_what_it_computes)
+{
+    assert_string_equal(code_of(arena, "function f(a)\nreturn a + 1"),
+                        "a = r1 | result' = a + 1 | r1 = result' | return");
+    assert_string_equal(code_of(arena, "function f(a)\nreturn g(a)"),
+                        "a = r1 | r1 = a | call g | result' = r1 | r1 = result' | return");
+}
+
+TEST(data_is_passed_over_but_its_labels_are_jumped_to)
+{
+    static const char *const texts[] = {
+        ".target arm32\nadr %t, table\nldr pc, [%t, r0, lsl #2]\ntable: .long one, two\n"
+        "one: nop\ntwo: bx lr\n.word 0",
+        ".target arm32\n.data\n.globl text\ntext: .asciz \"/* ; @\"\n.text\nmov pc, r0\n"
+        "one: nop\ntwo: bx lr\n.section .rodata\ntable:\n.long one-table\n.long two-table",
+    };
+    for (size_t i = 0; i < SW_COUNT(texts); i++) {
+        const sw_function *f = read_text(arena, texts[i]);
+        assert_int_equal(f->blocks.count, 3);
+        assert_int_equal(f->blocks.items[0].out_count, 2);
+    }
+}
+
 TEST(errors_point_at_their_cause)
 {
     static const char *const rows[][2] = {
@@ -193,7 +261,19 @@ TEST(errors_point_at_their_cause)
          "2:4: error: %r3 is a value here: write r3 for the real"},
         {"# old Macs\rx = 1\r", "a carriage return ends no line here"},
         {".target arm32\nloop: b lop", "2:9: error: this function has no label 'lop'"},
-        {".target arm32\nb memcpy", "a tail call is written as a call and a return"},
+        {".target arm32\nb memcpy", "for a tail call, declare it with .extern"},
+        {".target arm32\n.extern g\nbne g", "a tail call cannot have a condition"},
+        {".target arm32\n.globl f\nf: nop\nloop: b lop", "did you mean 'loop'?"},
+        {".target arm32\n.function f(%p)\ntail call %p()", "write a call and a return"},
+        {".target arm32\nldr x, [r0]", "2:5: error: expected a %value or a register of class gpr"},
+        {".target arm32\nadd pc, pc, r0", "2:5: error: this jump cannot be followed"},
+        {".target arm32\nnop\n.word 0", "3:1: error: the code would run into this data"},
+        {".target arm32\nbl f\n.word 0", "3:1: error: the code would run into this data"},
+        {".target arm32\nnop\n.data\nnop", "4:1: error: this is in a section of data"},
+        {".target arm32\npush {r4}\nmov r4, #1\npop {r4}\nmov r0, r4",
+         "5:9: error: this uses r4 after the frame has restored it"},
+        {".target ppc32\nmtctr 3\nL: bl f\nbdnz L", "this reads ctr, which the call"},
+        {".target hexagon\nif (p0) r0 = asl(r1)", "expected 'aslh'"},
         {".target arm32\nL: nop\nL: nop", "3:1: error: the label 'L' is defined twice"},
         {".target arm32\nmov r2, #1\nbl f\nneg %x, r2",
          "4:1: error: this reads r2, which the call"},
@@ -202,7 +282,10 @@ TEST(errors_point_at_their_cause)
         {".target arm32\n.argumets %a\nnop", "did you mean 'arguments'?"},
         {".target arm32\nnop /* and", "a comment that starts with /* never ends"},
         {".target arm33\nnop", "1:9: error: unknown target 'arm33'"},
-        {".target hexagon\n{ r0 = r1; r1 = r0 }", "2:17: error: this reads the old r0"},
+        {".target hexagon\n{ r0 = r1; r0 = r2 }", "2:12: error: this packet writes r0 twice"},
+        {".target hexagon\n{ if (p0.new) r0 = r1; p0 = cmp.eq(r2,r2); memw(r3) = r4.new; r4 = "
+         "memw(r5) }",
+         "no order of this packet"},
         {".target hexagon\n{ nop", "a packet is not closed"},
         {"x = 1\nL: y = phi [x, entry]\ngoto L", "no source for the way in from 'L'"},
         {"add %a, %b", "start it with a line such as '.target arm32'"},
@@ -227,6 +310,10 @@ int main(void)
         ARENA_TEST(frequencies_come_from_loops_unless_given),
         ARENA_TEST(textbook_inputs_are_live_from_the_start),
         ARENA_TEST(a_hardware_loop_cannot_be_split),
+        ARENA_TEST(a_packet_reads_before_it_writes),
+        ARENA_TEST(a_tail_call_passes_arguments_and_returns),
+        ARENA_TEST(textbook_code_returns_what_it_computes),
+        ARENA_TEST(data_is_passed_over_but_its_labels_are_jumped_to),
         ARENA_TEST(errors_point_at_their_cause),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -130,6 +130,9 @@ typedef bool sw_visitor(void *context, sw_arena *arena, const sw_recording *reco
                         sw_error *error);
 bool sw_visit_functions(sw_cli *cli, const char *path, sw_visitor *visit, void *context,
                         sw_error *error);
+/* The same, but a function that cannot be read or visited is reported, counted and passed over. */
+bool sw_visit_good_functions(sw_cli *cli, const char *path, sw_visitor *visit, void *context,
+                             uint32_t *bad, sw_error *error);
 /* The function that -f names, or the input's only one. It lasts as long as the cli's arena. */
 bool sw_pick_function(sw_cli *cli, const char *path, sw_recording *recording, sw_error *error);
 

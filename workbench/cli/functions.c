@@ -42,6 +42,13 @@ bool sw_pick_function(sw_cli *cli, const char *path, sw_recording *recording, sw
 bool sw_visit_functions(sw_cli *cli, const char *path, sw_visitor *visit, void *context,
                         sw_error *error)
 {
+    return sw_visit_good_functions(cli, path, visit, context, NULL, error);
+}
+
+bool sw_visit_good_functions(sw_cli *cli, const char *path, sw_visitor *visit, void *context,
+                             uint32_t *bad, sw_error *error)
+{
+    enum { MOST_REPORTED = 20 };
     sw_input_options options = sw_input_options_of(cli);
     sw_input *input =
         sw_spares_input(cli, path, error) ? sw_open_input(path, &options, error) : NULL;
@@ -58,8 +65,14 @@ bool sw_visit_functions(sw_cli *cli, const char *path, sw_visitor *visit, void *
             continue;
         if (!sw_parse_record(parser, &arena, &record, &recording, error) ||
             (cli->pre && !sw_apply_pre(&arena, &recording, error)) ||
-            !visit(context, &arena, &recording, error))
-            break;
+            !visit(context, &arena, &recording, error)) {
+            if (!bad)
+                break;
+            if (++*bad <= MOST_REPORTED)
+                sw_report_error(cli, error);
+            else if (*bad == MOST_REPORTED + 1)
+                sw_complain(cli, "further faults of this kind are not shown");
+        }
         sw_arena_reset(&arena);
     }
     sw_arena_free(&arena);

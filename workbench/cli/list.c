@@ -14,6 +14,7 @@ typedef struct sw_listing {
     const char *convention;
     sw_texts paths; /* the operands after the topic */
     sw_table *table;
+    uint32_t unreadable; /* functions */
     sw_error error;
 } sw_listing;
 
@@ -155,13 +156,14 @@ static bool visit_inputs(sw_listing *listing, sw_visitor *visit, void (*after)(s
         return false;
     for (uint32_t p = 0; p < listing->paths.count; p++) {
         sw_census census = {.table = listing->table, .path = listing->paths.items[p]};
-        if (!sw_visit_functions(cli, census.path, visit, &census, &listing->error) &&
+        if (!sw_visit_good_functions(cli, census.path, visit, &census, &listing->unreadable,
+                                     &listing->error) &&
             (!choosy || census.functions))
             return false;
         if (after && census.functions)
             after(&census);
     }
-    return sw_row_count(listing->table) > 0;
+    return sw_row_count(listing->table) > 0 || listing->unreadable > 0;
 }
 
 static void add_corpus(sw_census *census)
@@ -276,7 +278,9 @@ static int list(sw_cli *cli)
     sw_parse_options(cli, &argp, SW_TAKES_ALLOCATORS | SW_TAKES_INPUT | SW_TAKES_FORMAT, &listing);
     bool shown =
         cli->operands.count ? show_topic(&listing, &cli->operands) : show_overview(&listing);
-    return shown ? SW_EXIT_WELL : sw_report_error(cli, &listing.error);
+    if (!shown)
+        return sw_report_error(cli, &listing.error);
+    return listing.unreadable ? SW_EXIT_USAGE : SW_EXIT_WELL;
 }
 
 const sw_command sw_command_list = {"list", "show the allocators, targets and corpora", list};

@@ -15,7 +15,7 @@ typedef struct sw_running {
     uint32_t emit;
     const sw_method *method;
     FILE *stream;
-    uint32_t shown, faults;
+    uint32_t shown, faults, unreadable;
 } sw_running;
 
 static const struct argp_option options[] = {
@@ -65,9 +65,10 @@ static int run_inputs(sw_cli *cli, sw_running *running)
 {
     sw_error error;
     for (uint32_t p = 0; p < cli->operands.count; p++)
-        if (!sw_visit_functions(cli, cli->operands.items[p], run_function, running, &error))
+        if (!sw_visit_good_functions(cli, cli->operands.items[p], run_function, running,
+                                     &running->unreadable, &error))
             return sw_report_error(cli, &error);
-    return running->faults ? SW_EXIT_WRONG : SW_EXIT_WELL;
+    return running->unreadable ? SW_EXIT_USAGE : running->faults ? SW_EXIT_WRONG : SW_EXIT_WELL;
 }
 
 static int run(sw_cli *cli)

@@ -22,6 +22,7 @@ typedef struct builder {
     mention *mentions;               /* by name */
     /* What the text does with real registers tells what its own calls and returns pass. */
     sw_units read, written, written_since_call;
+    sw_units partly_read; /* by instructions that may do without their contents */
     bool passes_implicitly;
 } builder;
 
@@ -148,16 +149,57 @@ static void note_terms(builder *b, sw_terms terms, uint32_t role)
         note_term(b, &terms.items[i], role);
 }
 
+/* As in "vxor v3, v3, v3". */
+static bool names_one_register(sw_terms terms)
+{
+    bool same = terms.count > 2;
+    for (uint32_t i = 0; i < terms.count; i++)
+        same &= terms.items[i].fixed && terms.items[i].id == terms.items[0].id;
+    return same;
+}
+
+/* A write under a condition, or of one bit of a field, is a modify; a register may be cleared by
+ * combining it with itself; and one that gathers a whole bank (mfcr) is seldom after all of it. */
+static void note_partial_reads(builder *b, const sw_form *form, sw_terms terms)
+{
+    enum { MOST_HIDDEN_THAT_MATTER = 4 };
+    const sw_target *target = b->reader->target;
+    for (uint32_t k = 0, i = 0; i < terms.count; i += form->fields[k++].role != 0)
+        if (terms.items[i].fixed &&
+            (form->fields[k].role == SW_MODIFY || names_one_register(terms)))
+            sw_units_add(&b->partly_read, sw_units_of(target, terms.items[i].id));
+    for (uint32_t k = form->field_count - form->hidden_count; k < form->field_count; k++)
+        if (form->fields[k].role == SW_READ && form->hidden_count > MOST_HIDDEN_THAT_MATTER)
+            sw_units_add(&b->partly_read, sw_units_of(target, form->fields[k].fixed));
+}
+
 static void note_statement(builder *b, const sw_statement *statement)
 {
     const sw_form *form = sw_form_of(b->reader, statement);
     sw_terms terms = statement->readings.items[0].terms;
+    note_partial_reads(b, form, terms);
     note_terms(b, statement->inputs, SW_READ);
     for (uint32_t role = SW_READ; role <= SW_WRITE; role++)
         for (uint32_t k = 0, i = 0; i < terms.count; i += form->fields[k++].role != 0)
             if (form->fields[k].role & role)
                 note_term(b, &terms.items[i], role);
     note_terms(b, statement->outputs, SW_WRITE);
+}
+
+/* A call leaves something, no matter what, in the registers that code after it may partly read. */
+static void add_leftovers(builder *b, sw_reg_list *writes)
+{
+    const sw_target *target = b->reader->target;
+    sw_units left = b->partly_read,
+             written = sw_units_of_all(target, (sw_regs){writes->items, writes->count});
+    sw_units_keep(&left, &b->reader->convention->clobbered);
+    sw_units_remove(&left, &written);
+    for (sw_reg reg = target->registers.count; sw_units_count(&left) > 0 && reg-- > 0;) {
+        if (sw_units_within(sw_units_of(target, reg), &left)) {
+            SW_PUSH(b->reader->arena, *writes, reg);
+            sw_units_remove(&left, sw_units_of(target, reg));
+        }
+    }
 }
 
 static bool add_statement(builder *b, const sw_statement *statement)
@@ -175,9 +217,10 @@ static bool add_statement(builder *b, const sw_statement *statement)
     add_copies(b, inputs, reads, true);
     if (returns && inputs.count == 0)
         select_registers(b, convention->results, &b->written, &reads);
-    if ((traits & SW_CALL) && inputs.count == 0)
+    if (((traits & SW_CALL) || statement->escapes) && inputs.count == 0)
         select_registers(b, convention->arguments, &b->written_since_call, &reads);
-    if (traits & SW_CALL) {
+    if ((traits & (SW_CALL | SW_RETURN)) == SW_CALL) {
+        add_leftovers(b, &writes);
         sw_units wanted = b->read,
                  taken = sw_units_of_all(b->reader->target, (sw_regs){writes.items, writes.count});
         sw_units_add(&wanted, &b->written);

@@ -1,8 +1,8 @@
 /* Assembly text as a kind of input: finding its functions, and taking each through the reader.
  *
  * A function starts at `.function`, or at a label that `.globl` or `.type` has announced. A file
- * that has neither is one function. A record's header is the `.target`, `.convention` and `.equ`
- * lines in force, each after its line number.
+ * that has neither is one function. A record's header is the `.target`, `.convention`, `.equ`
+ * and `.extern` lines in force, each after its line number.
  */
 #include "assembly.h"
 
@@ -14,7 +14,7 @@
 
 typedef struct cutting {
     sw_names announced;
-    bool in_comment;
+    bool in_comment, in_data;
     bool seen; /* the next line was put back, so its comments are blank already */
 } cutting;
 
@@ -35,6 +35,8 @@ static void blank_comments(cutting *state, char *text)
         if (!state->in_comment && (strncmp(text, "//", 2) == 0 || strncmp(text, "# ", 2) == 0 ||
                                    strncmp(text, "@ ", 2) == 0))
             return;
+        if (!state->in_comment && *text == '"' && strchr(text + 1, '"'))
+            text = strchr(text + 1, '"');
         bool turns = strncmp(text, state->in_comment ? "*/" : "/*", 2) == 0;
         state->in_comment ^= turns;
         if (turns || strncmp(text, "\xc2\xa0", 2) == 0)
@@ -84,8 +86,8 @@ static bool starts_another(const cutting *state, progress done, const char *text
 {
     if (sw_scan_function_keyword(text))
         return done.opened || done.has_code;
-    bool announced =
-        is_label(text) && sw_names_get(&state->announced, text, name_length(text)) != SW_NONE;
+    bool announced = !state->in_data && is_label(text) &&
+                     sw_names_get(&state->announced, text, name_length(text)) != SW_NONE;
     return done.has_code && (announced || is_header(text));
 }
 
@@ -99,6 +101,9 @@ static void note_line(sw_cutter *cutter, progress *done, const char *text)
                      0);
         name = name[length] == ',' ? sw_skip_spaces(name + length + 1) : NULL;
     }
+    sw_follow_sections(text, &state->in_data);
+    if (state->in_data)
+        return;
     name = sw_scan_function_keyword(text);
     if (name) {
         sw_set_text(cutter->arena, &cutter->name, name, name_length(name));
@@ -137,7 +142,8 @@ static sw_input_status cut(sw_cutter *cutter, sw_error *error)
         if (cutter->text.count == 0)
             cutter->line = line.number;
         note_line(cutter, &done, text);
-        bool lasts = is_header(text) || sw_scan_equate_keyword(text);
+        bool lasts =
+            is_header(text) || sw_scan_equate_keyword(text) || sw_scan_keyword(text, ".extern");
         if ((lasts && !add_to_header(cutter, &line, error)) ||
             !sw_append_line(cutter->arena, &cutter->text, line.text, line.length, error)) {
             sw_fail_at(error, "%s:%u: ", sw_lines_path(cutter->lines), line.number);
@@ -184,13 +190,13 @@ static const sw_grammar *refuse(const sw_record *record, const setting *given, s
     return NULL;
 }
 
-/* Assignments with no %values can only be meant for the toy machine. */
+/* Assignments and returns with no %values can only be meant for the toy machine. */
 static bool looks_like_textbook(const char *text)
 {
     for (const char *mark = text; (mark = strchr(mark, '%')); mark++)
         if (sw_word_length(mark + 1))
             return false;
-    return strchr(text, '=') || strstr(text, "<-") || strstr(text, "←");
+    return strchr(text, '=') || strstr(text, "<-") || strstr(text, "←") || strstr(text, "return ");
 }
 
 static const sw_grammar *read_header(sw_parse_cache *cache, const sw_record *record,
@@ -231,7 +237,8 @@ static bool parse(sw_parse_cache *cache, sw_arena *arena, const sw_record *recor
                         .function_name = record->name,
                         .error = error,
                         .packet = SW_NONE};
-    if (sw_parse_lines(&reader, record) && sw_connect_blocks(&reader) && sw_infer_classes(&reader))
+    if (sw_parse_lines(&reader, record) && sw_settle_typed_frame(&reader) &&
+        sw_connect_blocks(&reader) && sw_infer_classes(&reader))
         recording->function = sw_build_function(&reader, arena);
     sw_arena_free(&scratch);
     return recording->function != NULL;

@@ -71,9 +71,8 @@ bool sw_parse_directive(sw_reader *reader, const sw_line *line, const char *text
         "hidden "
         "weak local syntax arm code arch arch_extension cpu fpu eabi_attribute attribute machine "
         "abiversion localentry file loc ident addrsig addrsig_sym fnstart fnend cantunwind save "
-        "vsave setfp pad ltorg pool extern end endfunc endfunction";
-    static const char data[] = "data bss rodata word long short hword byte quad float double ascii "
-                               "asciz string space skip zero comm lcomm";
+        "vsave setfp pad ltorg pool extern end endfunc endfunction previous protected comm lcomm "
+        "gnu_attribute";
     const char *name = sw_copy_span(reader->arena, text + 1, sw_word_length(text + 1));
     sw_guess guess = {.typed = name};
     sw_offer_word(&guess, "target");
@@ -83,22 +82,18 @@ bool sw_parse_directive(sw_reader *reader, const sw_line *line, const char *text
             return directives[i].read(reader, line, sw_skip_spaces(text + 1 + strlen(name)));
         sw_offer_word(&guess, directives[i].name);
     }
+    reader->announced |= sw_has_word("globl global type size", name);
     if (sw_has_word(ignored, name) || strncmp(name, "cfi_", 4) == 0)
         return true;
-    if (sw_has_word(data, name))
-        return sw_fail_here(
-            reader, sw_position_of(line, text),
-            "only code can be allocated: put data in another file, and name it here");
+    if (sw_is_data_directive(name))
+        return sw_skip_inline_data(reader, line, text);
     return sw_fail_here(reader, sw_position_of(line, text), "there is no directive '.%s'%s", name,
                         sw_did_you_mean(&guess).text);
 }
 
 /* .equ NAME, 4 * 8 */
-bool sw_read_equate(sw_reader *reader, const sw_line *line)
+static bool read_equate(sw_reader *reader, const sw_line *line, const char *name)
 {
-    const char *name = sw_scan_equate_keyword(sw_skip_spaces(line->text));
-    if (!name)
-        return true;
     size_t length = sw_word_length(name);
     const char *text = sw_skip_spaces(name + length);
     int64_t number;
@@ -113,4 +108,14 @@ bool sw_read_equate(sw_reader *reader, const sw_line *line)
     sw_names_put(reader->arena, &reader->constant_index, key, reader->constants.count);
     SW_PUSH(reader->arena, reader->constants, number);
     return true;
+}
+
+bool sw_read_declaration(sw_reader *reader, const sw_line *line)
+{
+    const char *text = sw_skip_spaces(line->text), *name = NULL;
+    for (const char *rest = sw_scan_keyword(text, ".extern");
+         rest && (rest = sw_scan_label(reader, rest, &name)); rest += strspn(rest, ", \t"))
+        sw_names_put(reader->arena, &reader->externals, name, 0);
+    name = sw_scan_equate_keyword(text);
+    return !name || read_equate(reader, line, name);
 }

@@ -26,37 +26,58 @@ static const char *label_of(const sw_reader *reader, const sw_statement *stateme
     return NULL;
 }
 
-static bool fail_for_label(const sw_reader *reader, const sw_statement *statement)
+/* A jump to a name that is no label is a tail call, if the text declares the name; or if it is
+ * written for the assembler, and the name looks like no slip. */
+static bool leave_by_jump(sw_reader *reader, sw_statement *statement)
 {
+    const char *name = statement->label;
     sw_guess guess = {.typed = statement->label};
     for (uint32_t b = 1; b < reader->blocks.count; b++)
-        if (reader->blocks.items[b].name)
+        if (reader->blocks.items[b].name &&
+            strcmp(reader->blocks.items[b].name, reader->function_name) != 0)
             sw_offer_word(&guess, reader->blocks.items[b].name);
+    bool is_symbol = *name != '.' && sw_scan_symbol(reader, name);
+    bool is_external = sw_names_get(&reader->externals, name, strlen(name)) != SW_NONE ||
+                       (reader->announced && is_symbol && !guess.nearest);
+    bool always = sw_form_of(reader, statement)->traits & SW_BARRIER;
+    if (is_external && always && sw_make_tail_call(reader, statement, name)) {
+        statement->label = NULL;
+        return true;
+    }
     sw_position at = statement->at;
     const char *typed = strstr(at.line->text + at.offset + 1, statement->label);
     sw_label advice = sw_did_you_mean(&guess);
     return sw_fail_here(reader, typed ? sw_position_of(at.line, typed) : at,
                         "this function has no label '%s'%s", statement->label,
-                        *advice.text ? advice.text
-                                     : "; a tail call is written as a call and a return");
+                        *advice.text                                     ? advice.text
+                        : !is_symbol || reader->target->dialect.textbook ? ""
+                        : always ? "; for a tail call, declare it with .extern"
+                                 : "; a tail call cannot have a condition");
+}
+
+static void take_address(sw_reader *reader, const char *label)
+{
+    uint32_t block = find_block(reader, label);
+    if (block != SW_NONE && strcmp(label, reader->function_name) != 0)
+        reader->blocks.items[block].address_taken = true;
 }
 
 static bool check_labels(sw_reader *reader)
 {
     for (uint32_t i = 0; i < reader->statements.count; i++) {
         sw_statement *statement = &reader->statements.items[i];
-        const sw_reading *reading = &statement->readings.items[0];
         statement->label = label_of(reader, statement);
-        if (statement->label && find_block(reader, statement->label) == SW_NONE)
-            return fail_for_label(reader, statement);
+        if (statement->label && find_block(reader, statement->label) == SW_NONE &&
+            !leave_by_jump(reader, statement))
+            return false;
+        const sw_reading *reading = &statement->readings.items[0];
         for (uint32_t k = 0; !statement->label && k < reading->literal_count; k++) {
-            const char *text = reading->literals[k].text;
-            uint32_t block = find_block(reader, text);
-            if (block != SW_NONE && !(sw_form_of(reader, statement)->traits & SW_CALL) &&
-                strcmp(text, reader->function_name) != 0)
-                reader->blocks.items[block].address_taken = true;
+            if (!(sw_form_of(reader, statement)->traits & SW_CALL))
+                take_address(reader, reading->literals[k].text);
         }
     }
+    for (uint32_t i = 0; i < reader->named_by_data.count; i++)
+        take_address(reader, reader->named_by_data.items[i]);
     return true;
 }
 
@@ -67,7 +88,7 @@ static void add_edge(sw_reader *reader, sw_text_edge edge)
 
 /* `loaded` gives, by register, the block whose label was last put there (by Hexagon's loop0). A
  * branch with no label goes there if it reads that register, or else wherever it could. */
-static bool add_computed_edges(sw_reader *reader, uint32_t b, const sw_statement *branch,
+static bool add_computed_edges(sw_reader *reader, uint32_t b, sw_statement *branch,
                                const uint32_t *loaded)
 {
     const sw_form *form = sw_form_of(reader, branch);
@@ -79,7 +100,9 @@ static bool add_computed_edges(sw_reader *reader, uint32_t b, const sw_statement
     }
     if (form->field_count == form->hidden_count && !(form->traits & SW_BARRIER))
         return sw_fail_here(reader, branch->at, "nothing before this says where it goes");
+    branch->escapes = true;
     for (uint32_t to = 0; to < reader->blocks.count; to++) {
+        branch->escapes &= !reader->blocks.items[to].address_taken;
         if (reader->blocks.items[to].address_taken)
             add_edge(reader, (sw_text_edge){b, to, false, true});
         if (reader->edges.count > 4 * SW_MAX_BLOCKS)
@@ -95,7 +118,7 @@ static bool add_edges(sw_reader *reader)
     for (uint32_t b = 0, i = 0; b < reader->blocks.count; b++) {
         uint32_t traits = 0;
         for (; i < reader->statements.count && reader->statements.items[i].block == b; i++) {
-            const sw_statement *statement = &reader->statements.items[i];
+            sw_statement *statement = &reader->statements.items[i];
             const sw_form *form = sw_form_of(reader, statement);
             uint32_t to = find_block(reader, statement->label);
             traits = form->traits;
@@ -128,9 +151,7 @@ static bool close_function(sw_reader *reader)
     while (last > furthest && reader->blocks.items[last].empty &&
            !reader->blocks.items[last].address_taken)
         last--;
-    uint32_t end = reader->blocks.items[last].end;
-    bool closed =
-        end != SW_NONE && (sw_form_of(reader, &reader->statements.items[end])->traits & SW_BARRIER);
+    bool closed = sw_ends_in_barrier(reader, last);
     const sw_linkage *linkage = reader->convention->linkage;
     if (!closed && linkage && linkage->ret) {
         if (!sw_add_return(reader, reader->last, (sw_terms){0}))

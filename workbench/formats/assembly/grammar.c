@@ -31,12 +31,13 @@ uint64_t sw_character_bit(char c)
 static void study_syntax(sw_arena *arena, sw_grammar *grammar, uint32_t form)
 {
     const sw_form *row = &grammar->target->forms.items[form];
-    bool optional = false;
+    bool optional = false, is_sum = strstr(row->syntax, "4*{");
     uint32_t k = 0;
     for (const char *at = row->syntax; *at; at += sw_piece_length(at)) {
         const char *end = sw_after_field(at);
         optional = strncmp(at, "{?", 2) == 0 || (optional && strncmp(at, "?}", 2) != 0);
-        grammar->needed[form] |= optional ? 0 : sw_character_bit(*at);
+        bool summed = is_sum && strchr("4*+", *at); /* see match_sum */
+        grammar->needed[form] |= optional || summed ? 0 : sw_character_bit(*at);
         if (end && row->fields[k++].role && *end == '.' && sw_word_length(end + 1))
             sw_names_put(arena, &grammar->suffixes,
                          sw_copy_span(arena, end + 1, sw_word_length(end + 1)), 0);

@@ -28,7 +28,10 @@ static bool match_rest(matcher *m, const char *pattern, const char *text, uint32
 static bool miss(matcher *m, const char *pattern, const char *at, const char *reached,
                  const sw_field *field)
 {
-    if (!m->best.form || reached > m->best.reached)
+    /* An operand says more than the one register that some form spells out. */
+    bool is_broader = m->best.form && field && field->role && !m->best.field &&
+                      sw_is_word_character(*m->best.pattern);
+    if (!m->best.form || reached > m->best.reached || (reached == m->best.reached && is_broader))
         m->best = (sw_mismatch){reached, at, m->form, pattern, field};
     return false;
 }
@@ -87,6 +90,16 @@ static const char *scan_half(matcher *m, const char *text, const sw_class *pair,
     return text;
 }
 
+/* The register of a class whose halves two real registers are, or SW_NONE. */
+static sw_reg real_pair(const sw_target *target, const sw_class *cls, const sw_term halves[2])
+{
+    for (uint32_t i = 0; halves[0].fixed && halves[1].fixed && i < cls->regs.count; i++)
+        if (sw_sub_register(target, cls->regs.items[i], halves[0].fills) == halves[0].id &&
+            sw_sub_register(target, cls->regs.items[i], halves[1].fills) == halves[1].id)
+            return cls->regs.items[i];
+    return SW_NONE;
+}
+
 /* A pair that is typed as two operands, as its class spells it: "{lo}, {hi}". */
 static const char *scan_halves(matcher *m, const char *text, sw_class_id id, sw_term *term)
 {
@@ -108,6 +121,12 @@ static const char *scan_halves(matcher *m, const char *text, sw_class_id id, sw_
     if (!text || count < SW_COUNT(halves))
         return NULL;
     *term = halves[0];
+    sw_reg whole = real_pair(m->reader->target, cls, halves);
+    if (whole != SW_NONE) {
+        *term =
+            (sw_term){.at = term->at, .id = whole, .fixed = true, .cls = id, .declared = SW_NONE};
+        return text;
+    }
     term->high = sw_copy(m->reader->arena, &halves[1], 1, sizeof *halves);
     return text;
 }
@@ -209,8 +228,12 @@ static bool match_number(matcher *m, const char *rest, const char *text, uint32_
 static bool match_field(matcher *m, const char *rest, const char *text, uint32_t k)
 {
     const sw_field *field = &m->form->fields[k];
+    const sw_dialect *dialect = &m->reader->target->dialect;
     if (field->role)
         return match_operand(m, rest, text, k);
+    bool is_address = field->rule.type == SW_LITERAL_LABEL || field->rule.type == SW_LITERAL_SYMBOL;
+    if (is_address && dialect->extender_bytes && dialect->constant)
+        text += strspn(text, dialect->constant); /* jump ##far */
     switch (field->rule.type) {
     case SW_LITERAL_WORD:
         return match_word(m, rest, text, k);
@@ -226,6 +249,42 @@ static bool match_field(matcher *m, const char *rest, const char *text, uint32_t
     default:
         return match_number(m, rest, text, k);
     }
+}
+
+/* The word at `place` in a list between bars, or NULL. */
+static const char *word_at(const matcher *m, const char *words, int64_t place)
+{
+    for (; words && place > 0; place--)
+        words = strchr(words, '|') ? strchr(words, '|') + 1 : NULL;
+    return words ? sw_copy_span(m->reader->arena, words, strcspn(words, "|")) : NULL;
+}
+
+/* PowerPC's forms name a condition's bit as the manual does: 4*cr1+eq. It may be typed as that
+ * sum, or in cr0 as the word alone. */
+static bool match_sum(matcher *m, const char *pattern, const char *text, uint32_t k)
+{
+    enum { BITS = 4 };
+    const char *plus = strncmp(pattern, "4*", 2) == 0 ? sw_after_field(pattern + 2) : NULL;
+    const char *rest = plus && *plus == '+' ? sw_after_field(plus + 1) : NULL;
+    const sw_field *fields = m->form->fields + k;
+    if (!rest || !fields[0].role || fields[0].cls == SW_NONE || !fields[1].rule.words)
+        return false;
+    int64_t sum;
+    const char *end = sw_scan_number(m->reader, text, &sum);
+    for (int64_t bit = 0; !end && bit < BITS; sum = bit++) {
+        const char *word = word_at(m, fields[1].rule.words, bit);
+        end = word ? sw_scan_keyword(text, word) : NULL;
+    }
+    sw_regs numbering = m->reader->target->classes.items[fields[0].cls].numbering;
+    if (!end || sum < 0 || sum / BITS >= numbering.count)
+        return false;
+    m->terms[k] = (sw_term){.at = sw_position_of(m->line, text),
+                            .id = numbering.items[sum / BITS],
+                            .fixed = true,
+                            .cls = fields[0].cls,
+                            .declared = SW_NONE};
+    m->literals[k + 1] = (sw_literal){word_at(m, fields[1].rule.words, sum % BITS), 0};
+    return m->literals[k + 1].text && match_rest(m, rest, end, k + 2);
 }
 
 static bool match_without_option(matcher *m, const char *pattern, const char *text, uint32_t k)
@@ -263,6 +322,8 @@ static bool match_rest(matcher *m, const char *pattern, const char *text, uint32
             text = skip_idle_spaces(m, text);
             if (sw_after_field(pattern))
                 return match_field(m, sw_after_field(pattern), text, field);
+            if (*pattern == '4' && match_sum(m, pattern, text, field))
+                return true;
             const char *next = match_character(m, pattern, text);
             if (!next)
                 return miss(m, pattern, text, text, NULL);

@@ -40,6 +40,9 @@ static const char *describe_expected(const sw_reader *reader, const sw_mismatch 
         return describe_field(reader, mismatch->field);
     if (!*pattern || *pattern == ' ')
         return *pattern ? "a space" : "the end of the instruction";
+    while (sw_is_word_character(*pattern) && pattern > mismatch->form->syntax &&
+           sw_is_word_character(pattern[-1]))
+        pattern--;
     return sw_format(reader->arena, "'%.*s'", (int)SW_MAX(sw_word_length(pattern), 1), pattern);
 }
 

@@ -2,6 +2,7 @@
  *
  *     %q, %r = call divide(%a, 10)        return %q
  *     %x = phi [%a, left], [0, right]     %x = copy %y
+ *     tail call next(%a)
  */
 #include "reader.h"
 
@@ -17,25 +18,26 @@ sw_statement sw_copy_statement(sw_reader *reader, sw_term to, sw_term from)
     return statement;
 }
 
-/* Matches the dialect's way to load a constant, and then puts `to` in place of its result. */
-static bool load_constant(sw_reader *reader, sw_position at, const char *constant, sw_term to,
-                          sw_statement *statement)
+/* Matches a template with `from` in its hole, and then puts `to` in place of its result. */
+static bool assign(sw_reader *reader, sw_position at, const char *template, const char *from,
+                   sw_term to, sw_statement *statement)
 {
-    const char *template = reader->target->dialect.load_constant;
     const char *result = template ? strstr(template, "{to}") : NULL;
     const char *source = result ? strstr(result, "{from}") : NULL;
     if (!source)
         return false;
     sw_line line = {.text = sw_format(reader->arena, "%.*s%%_%.*s%s%s", (int)(result - template),
-                                      template, (int)(source - result - 4), result + 4, constant,
+                                      template, (int)(source - result - 4), result + 4, from,
                                       source + 6)};
     *statement = (sw_statement){.at = {&line, 0}, .stage = SW_STAGE_BODY};
     bool found = sw_match(reader, statement, line.text);
     statement->at = at;
     for (uint32_t i = 0; i < statement->readings.count; i++) {
         sw_terms *terms = &statement->readings.items[i].terms;
-        if (terms->count != 1)
+        if (terms->count == 0)
             return false;
+        for (uint32_t k = 1; k < terms->count; k++)
+            terms->items[k].at = at;
         to.cls = terms->items[0].cls;
         terms->items[0] = to;
     }
@@ -55,9 +57,8 @@ const char *sw_scan_source(sw_reader *reader, const sw_line *line, const char *t
     text += strspn(text, "#");
     end = sw_scan_number(reader, text, &number);
     end = end ? end : sw_scan_symbol(reader, text);
-    if (end &&
-        load_constant(reader, from.at, sw_copy_span(reader->arena, text, (size_t)(end - text)), to,
-                      statement))
+    if (end && assign(reader, from.at, reader->target->dialect.load_constant,
+                      sw_copy_span(reader->arena, text, (size_t)(end - text)), to, statement))
         return end;
     sw_fail_here(reader, from.at, "expected a value, a register or a constant");
     return NULL;
@@ -141,6 +142,23 @@ bool sw_add_return(sw_reader *reader, sw_position at, sw_terms results)
     return true;
 }
 
+bool sw_make_tail_call(sw_reader *reader, sw_statement *statement, const char *callee)
+{
+    const uint32_t tail = SW_CALL | SW_RETURN | SW_BARRIER;
+    for (uint32_t f = 0; f < reader->target->forms.count; f++) {
+        const sw_form *form = &reader->target->forms.items[f];
+        if ((form->traits & tail) != tail || form->field_count != form->hidden_count + 1 ||
+            form->fields[0].role)
+            continue;
+        sw_literal *literal = sw_copy(reader->arena, &(sw_literal){callee, 0}, 1, sizeof *literal);
+        statement->readings.count = 0;
+        SW_PUSH(reader->arena, statement->readings,
+                (sw_reading){.form = f, .literals = literal, .literal_count = 1});
+        return true;
+    }
+    return false;
+}
+
 static const char *scan_callee(sw_reader *reader, const sw_line *line, const char *text,
                                sw_statement *statement)
 {
@@ -195,6 +213,20 @@ static bool read_call(sw_reader *reader, const sw_line *line, const char *text, 
         if (outputs.items[i].fixed)
             return sw_fail_here(reader, outputs.items[i].at, "a call's results must be values");
     call.outputs = outputs;
+    sw_add_statement(reader, call);
+    return true;
+}
+
+static bool read_tail_call(sw_reader *reader, const sw_line *line, const char *text)
+{
+    sw_statement call = {.at = sw_position_of(line, text), .stage = SW_STAGE_BODY, .linked = true};
+    const char *end = sw_scan_symbol(reader, text);
+    if (!end ||
+        !sw_make_tail_call(reader, &call, sw_copy_span(reader->arena, text, (size_t)(end - text))))
+        return sw_fail_here(reader, call.at, "%s has no such tail call; write a call and a return",
+                            reader->target->name);
+    if (!read_inputs(reader, line, sw_skip_spaces(end), &call.inputs))
+        return false;
     sw_add_statement(reader, call);
     return true;
 }
@@ -272,14 +304,56 @@ static sw_notation parse_producer(sw_reader *reader, const sw_line *line, const 
     return SW_NOT_NOTATION;
 }
 
+/* Textbook code may return what a call or an operator gives. */
+static sw_notation parse_result(sw_reader *reader, const sw_line *line, const char *text,
+                                sw_terms *results)
+{
+    SW_PUSH(reader->arena, *results, sw_temporary(reader, sw_position_of(line, text), "result"));
+    sw_notation notation = parse_producer(reader, line, text, *results);
+    if (notation != SW_NOT_NOTATION)
+        return notation;
+    sw_statement statement;
+    if (!assign(reader, sw_position_of(line, text), "{to} = {from}", text, results->items[0],
+                &statement))
+        return SW_NOT_NOTATION;
+    sw_add_statement(reader, statement);
+    return SW_NOTATION_READ;
+}
+
+/* Whether there is more to a text than one value or number, or a list of them. */
+static bool is_computation(sw_reader *reader, const sw_line *line, const char *text)
+{
+    sw_term term;
+    int64_t number;
+    const char *end = sw_scan_term(reader, line, text, &term);
+    end = end ? end : sw_scan_number(reader, text, &number);
+    return !strchr(",", *sw_skip_spaces(end ? end : text)) && *text != '(';
+}
+
+static bool read_return(sw_reader *reader, const sw_line *line, const char *text, sw_position at)
+{
+    sw_terms results = {0}, computed = {0};
+    sw_notation notation = SW_NOT_NOTATION;
+    const char *callee = sw_scan_keyword(text, "call");
+    if (!reader->target->dialect.textbook && callee && *callee)
+        return read_tail_call(reader, line, callee);
+    if (reader->target->dialect.textbook && is_computation(reader, line, text))
+        notation = parse_result(reader, line, text, &computed);
+    if (notation != SW_NOT_NOTATION)
+        return notation == SW_NOTATION_READ && sw_add_return(reader, at, computed);
+    return read_inputs(reader, line, text, &results) && sw_add_return(reader, at, results);
+}
+
 sw_notation sw_parse_notation(sw_reader *reader, const sw_line *line, const char *text)
 {
     sw_terms terms = {0};
     const char *rest = scan_verb(reader, text, "return");
     rest = rest ? rest : scan_verb(reader, text, "ret");
     if (rest)
-        return outcome(read_inputs(reader, line, rest, &terms) &&
-                       sw_add_return(reader, sw_position_of(line, text), terms));
+        return outcome(read_return(reader, line, rest, sw_position_of(line, text)));
+    rest = sw_scan_keyword(text, "tail");
+    if (rest && sw_scan_keyword(rest, "call"))
+        return outcome(read_return(reader, line, rest, sw_position_of(line, text)));
     rest = scan_verb(reader, text, "param");
     if (rest && *rest)
         return outcome(read_inputs(reader, line, rest, &reader->parameters));

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void start_block(sw_reader *reader, const char *name)
+void sw_start_block(sw_reader *reader, const char *name)
 {
     sw_text_block block = {.name = name,
                            .under = name ? name : sw_last_block(reader)->under,
@@ -15,7 +15,7 @@ static void start_block(sw_reader *reader, const char *name)
     SW_PUSH(reader->arena, reader->blocks, block);
 }
 
-void sw_place_statement(sw_reader *reader, uint32_t index)
+static void place_statement(sw_reader *reader, uint32_t index)
 {
     sw_statement *statement = &reader->statements.items[index];
     statement->block = reader->blocks.count - 1;
@@ -23,7 +23,7 @@ void sw_place_statement(sw_reader *reader, uint32_t index)
     if (sw_form_of(reader, statement)->traits & SW_BRANCH) {
         statement->stage = SW_STAGE_END;
         sw_last_block(reader)->end = index;
-        start_block(reader, NULL);
+        sw_start_block(reader, NULL);
     }
 }
 
@@ -31,7 +31,7 @@ void sw_add_statement(sw_reader *reader, sw_statement statement)
 {
     SW_PUSH(reader->arena, reader->statements, statement);
     if (reader->packet == SW_NONE)
-        sw_place_statement(reader, reader->statements.count - 1);
+        place_statement(reader, reader->statements.count - 1);
 }
 
 /* Labels. */
@@ -50,7 +50,7 @@ static bool define_label(sw_reader *reader, sw_position at, const char *name)
         return sw_fail_here(reader, at, "a label cannot be inside a packet");
     if (!sw_last_block(reader)->name && sw_last_block(reader)->empty)
         reader->blocks.count--;
-    start_block(reader, name);
+    sw_start_block(reader, name);
     sw_names_put(reader->arena, &reader->labels, name, reader->blocks.count - 1);
     return true;
 }
@@ -81,31 +81,19 @@ static const char *scan_label_definition(sw_reader *reader, const char *text, co
 
 /* Statements. */
 
-/* Older ARM texts put the condition before a mnemonic's suffix: ldreqb for ldrbeq. */
-static bool match_inner_condition(sw_reader *reader, sw_statement *statement, const char *text)
+/* Writing the program counter is a jump, which only the forms of branches may do. */
+static bool spares_program_counter(const sw_reader *reader, const sw_statement *statement)
 {
-    enum { SHORTEST_STEM = 3, CONDITION = 2, LONGEST_SUFFIX = 2 };
-    const char *conditions = NULL;
-    for (uint32_t v = 0; v < reader->target->vocabularies.count; v++)
-        if (strcmp(reader->target->vocabularies.items[v].name, "cond") == 0)
-            conditions = reader->target->vocabularies.items[v].words;
-    /* The line itself is respelled for a moment, so that positions in it stay true. */
-    char *word = statement->at.line->text + (text - statement->at.line->text);
-    size_t length = sw_word_length(word);
-    for (size_t suffix = 1;
-         conditions && suffix <= LONGEST_SUFFIX && SHORTEST_STEM + CONDITION + suffix <= length;
-         suffix++) {
-        char *tail = word + length - suffix - CONDITION;
-        char *typed = sw_copy_span(reader->arena, tail, CONDITION + suffix);
-        if (!strcasestr(conditions, sw_copy_span(reader->arena, tail, CONDITION)))
-            continue;
-        memcpy(mempcpy(tail, typed + CONDITION, suffix), typed, CONDITION);
-        bool found = sw_match(reader, statement, word);
-        memcpy(tail, typed, CONDITION + suffix);
-        if (found)
-            return true;
+    const sw_form *form = sw_form_of(reader, statement);
+    sw_terms terms = statement->readings.items[0].terms;
+    for (uint32_t k = 0, i = 0; i < terms.count; i += form->fields[k++].role != 0) {
+        const sw_term *term = &terms.items[i];
+        if ((form->fields[k].role & SW_WRITE) && term->fixed &&
+            term->id == sw_find_register(reader->target, "pc"))
+            return sw_fail_here(reader, term->at,
+                                "this jump cannot be followed; write a branch or a return");
     }
-    return false;
+    return true;
 }
 
 /* `text` is one statement, which for now ends its line. */
@@ -122,10 +110,10 @@ static bool parse_statement(sw_reader *reader, const sw_line *line, const char *
     if (notation != SW_NOT_NOTATION)
         return notation == SW_NOTATION_READ;
     sw_statement statement = {.at = sw_position_of(line, text), .stage = SW_STAGE_BODY};
-    if (!sw_match(reader, &statement, text) && !match_inner_condition(reader, &statement, text))
+    if (!sw_match_any_spelling(reader, &statement, text))
         return sw_explain_mismatch(reader, line, text);
     sw_add_statement(reader, statement);
-    return true;
+    return spares_program_counter(reader, &statement);
 }
 
 static bool starts_comment(const sw_reader *reader, const char *text, bool opens_line)
@@ -157,14 +145,15 @@ static bool is_remark(sw_reader *reader, const sw_line *line, const char *semico
 {
     sw_statement statement = {.at = sw_position_of(line, text)};
     bool spaced = semicolon > line->text && isspace((unsigned char)semicolon[-1]);
-    return spaced && reader->packet == SW_NONE && !sw_match(reader, &statement, text) &&
-           !match_inner_condition(reader, &statement, text);
+    return spaced && reader->packet == SW_NONE && !sw_match_any_spelling(reader, &statement, text);
 }
 
 /* Returns where the statement ends, or NULL on failure. */
 static char *parse_piece(sw_reader *reader, sw_line *line, char *text, const char *semicolon)
 {
-    char *stop = text + strcspn(text, reader->packet != SW_NONE ? ";}" : ";"), *end = stop;
+    const char *stops = reader->packet != SW_NONE ? ";}" : ";";
+    bool has_string = *text == '.' && text[strcspn(text, "\";")] == '"';
+    char *stop = text + strcspn(text, has_string ? "" : stops), *end = stop;
     char *otherwise = reader->target->dialect.textbook ? strstr(text, " else goto ") : NULL;
     if (otherwise && otherwise < stop) {
         end = otherwise;
@@ -185,6 +174,9 @@ static bool parse_line(sw_reader *reader, sw_line *line)
     bool packets = reader->target->dialect.packets;
     const char *semicolon = NULL;
     cut_comment(reader, line);
+    sw_follow_sections(sw_skip_spaces(line->text), &reader->in_data);
+    if (reader->in_data)
+        return sw_skip_data_line(reader, line);
     for (const char *text = line->text; text && *(text = sw_skip_spaces(text));) {
         sw_position at = sw_position_of(line, text);
         const char *name = NULL;
@@ -226,11 +218,11 @@ bool sw_parse_lines(sw_reader *reader, const sw_record *record)
     char *header = sw_copy_span(reader->arena, record->header.text, record->header.length);
     for (sw_line *line; (line = sw_next_header_line(reader->arena, &header));) {
         cut_comment(reader, line);
-        if (!sw_read_equate(reader, line))
+        if (!sw_read_declaration(reader, line))
             return false;
     }
     char *text = sw_copy_span(reader->arena, record->text.text, record->text.length);
-    start_block(reader, "entry");
+    sw_start_block(reader, "entry");
     for (uint32_t number = record->line; text; number++) {
         sw_line *line = SW_NEW(reader->arena, sw_line, 1);
         line->text = strsep(&text, "\n");

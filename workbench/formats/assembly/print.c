@@ -64,6 +64,9 @@ static bool put_form(sw_printer *p, uint32_t instruction, const char *code,
     const sw_form *form = &p->target->forms.items[at->form];
     if (!*code && at->size > 0)
         return lacks_code(p, "form", form->name);
+    for (uint32_t k = form->field_count - form->hidden_count; *code && k < form->field_count; k++)
+        p->used_scratch |=
+            form->fields[k].fixed == p->linkage->scratch && form->fields[k].role == SW_WRITE;
     sw_put_template(p, code, fillers, note);
     return true;
 }
@@ -193,22 +196,35 @@ static bool put_instruction(sw_printer *p, uint32_t instruction)
     return put_form(p, instruction, code, &fillers, NULL) && put_run_on(p, instruction, taken);
 }
 
+static void note_typed_frame(sw_printer *p)
+{
+    if (p->linkage->stack != SW_NONE)
+        p->frame_units = *sw_units_of(p->target, p->linkage->stack);
+    for (uint32_t i = 0; i < p->function->instructions.count; i++) {
+        const sw_form *form = &p->target->forms.items[p->function->instructions.items[i].form];
+        p->had_frame |= sw_is_typed_prologue(form);
+        if (sw_is_typed_prologue(form))
+            sw_add_hidden_units(p->target, form, &p->frame_units);
+    }
+}
+
 /* Code that uses the stack by itself, or leaves without returning, knows nothing of our frame. */
 static bool suits_frame(const sw_printer *p, uint32_t instruction)
 {
     const sw_instruction *at = &p->function->instructions.items[instruction];
     const char *fault = NULL;
-    if (sw_frame_is_empty(&p->frame))
+    bool framed = !sw_frame_is_empty(&p->frame);
+    if ((!framed && !p->had_frame) || sw_is_typed_frame(&p->target->forms.items[at->form]))
         return true;
     for (uint32_t k = 0; k < at->operand_count; k++) {
         const sw_operand *operand = &sw_operands_of(p->function, instruction)[k];
-        if (operand->fixed && operand->id == p->linkage->stack)
+        if (operand->fixed && sw_units_meet(&p->frame_units, sw_units_of(p->target, operand->id)))
             fault = "uses the stack by itself";
     }
-    if ((at->traits & (SW_BRANCH | SW_RETURN | SW_LEAVES)) == SW_BRANCH &&
+    if (framed && (at->traits & (SW_BRANCH | SW_RETURN | SW_LEAVES)) == SW_BRANCH &&
         at->form != SW_FORM_FALLTHROUGH)
         fault = "leaves without returning";
-    if (sw_is_conditional_return(at) && !p->target->forms.items[at->form].code)
+    if (framed && sw_is_conditional_return(at) && !p->target->forms.items[at->form].code)
         fault = "cannot take it down";
     return !fault ||
            sw_fail(p->error, "%s cannot be printed as assembly: it needs a frame, and '%s' %s",
@@ -234,11 +250,11 @@ static bool spares_scratch(const sw_printer *p)
         uint32_t shown = at->operand_count - p->target->forms.items[at->form].hidden_count;
         for (const sw_operand *operand = sw_operands_of(p->function, i); shown-- > 0; operand++)
             if (operand->fixed && operand->id == p->linkage->scratch && (operand->role & SW_WRITE))
-                return sw_fail(
-                    p->error,
-                    "%s cannot be printed as assembly: its spill code needs %s, which '%s' writes",
-                    p->function->name, sw_register_name(p->target, operand->id),
-                    sw_instruction_text(p->arena, p->function, NULL, i));
+                return sw_fail(p->error,
+                               "%s cannot be printed as assembly: its code needs %s as scratch, "
+                               "which '%s' writes",
+                               p->function->name, sw_register_name(p->target, operand->id),
+                               sw_instruction_text(p->arena, p->function, NULL, i));
     }
     return true;
 }
@@ -321,6 +337,7 @@ bool sw_print_assembly(FILE *stream, sw_arena *arena, const sw_function *functio
             return lacks_code(&p, "class", cls->name);
     }
     sw_name_blocks(&p);
+    note_typed_frame(&p);
     if (!put_function(&p) || !spares_scratch(&p))
         return false;
     for (uint32_t i = 0; i < p.lines.count; i++)

@@ -20,6 +20,8 @@ typedef struct sw_printer {
     const char **labels; /* by block */
     bool *diverted;      /* by edge: a branch goes to its block of edits, which comes last */
     bool shares_exit, used_scratch;
+    bool had_frame;       /* the text typed one, which is not printed */
+    sw_units frame_units; /* the registers that point into a frame */
     SW_ARRAY(const char *) lines;
     sw_error *error;
 } sw_printer;

@@ -1,12 +1,13 @@
 /* The reader of assembly text, whose steps are one file each:
  *
- *   cut.c        finds the functions of a file
- *   parse.c      lines to labels and statements; directive.c and packet.c help
- *   notation.c   the statements that all targets share: call, return and phi
- *   match.c      a statement to every form that it could be; scan.c reads the pieces
- *   flow.c       labels to edges, and phis to copies
- *   classes.c    one class for each value, and so one form for each statement
- *   build.c      the function itself, with copies to the registers that passing.c picks
+ *   cut.c          finds the functions of a file
+ *   parse.c        lines to labels and statements; directive.c, data.c and packet.c help
+ *   notation.c     the statements that all targets share: call, return and phi
+ *   match.c        a statement to every form that it could be; scan.c reads the pieces
+ *   typed_frame.c  whether a typed prologue and epilogue give way to the printer's
+ *   flow.c         labels to edges, and phis to copies
+ *   classes.c      one class for each value, and so one form for each statement
+ *   build.c        the function itself, with copies to the registers that passing.c picks
  */
 #ifndef SPILLWAY_ASSEMBLY_READER_H
 #define SPILLWAY_ASSEMBLY_READER_H
@@ -66,6 +67,7 @@ typedef struct sw_statement {
     bool linked;                   /* a call or return with `inputs` and `outputs` of its own */
     sw_terms inputs, outputs;
     const char *label; /* where a branch goes */
+    bool escapes;      /* a jump through a register, to another function */
 } sw_statement;
 
 typedef struct sw_phi {
@@ -110,7 +112,12 @@ typedef struct sw_reader {
     SW_ARRAY(sw_text_edge) edges; /* by the block that they leave */
     SW_ARRAY(sw_phi) phis;
     SW_ARRAY(int64_t) constants; /* from .equ */
+    SW_ARRAY(const char *) named_by_data;
     sw_names name_index, constant_index, labels, label_counts;
+    sw_names externals; /* from .extern */
+    bool announced;     /* .globl or .type names the function, as in a compiler's output */
+    bool in_data;
+    uint32_t before_data; /* how many statements there were at the last data among the code */
     sw_terms arguments, results, parameters; /* the last wait for their call */
     sw_position last;                        /* the end of the last line that had anything */
     uint32_t packet;                         /* its first statement, or SW_NONE outside one */
@@ -143,7 +150,7 @@ static inline sw_position sw_position_of(const sw_line *line, const char *text)
     return (sw_position){line, (uint32_t)(text - line->text)};
 }
 
-/* grammar.c, match.c and mismatch.c */
+/* grammar.c, match.c, respell.c and mismatch.c */
 
 typedef struct sw_mismatch {
     const char *reached, *at; /* how far the text made sense; where to point */
@@ -161,6 +168,7 @@ size_t sw_piece_length(const char *pattern);
 uint64_t sw_character_bit(char c);
 /* Gives the statement every reading of `text`, which lies in its line; false if there is none. */
 bool sw_match(sw_reader *reader, sw_statement *statement, const char *text);
+bool sw_match_any_spelling(sw_reader *reader, sw_statement *statement, const char *text);
 sw_mismatch sw_furthest_mismatch(sw_reader *reader, const sw_line *line, const char *text);
 /* Fails with why there is none. */
 bool sw_explain_mismatch(sw_reader *reader, const sw_line *line, const char *text);
@@ -170,15 +178,21 @@ bool sw_explain_mismatch(sw_reader *reader, const sw_line *line, const char *tex
 /* The next line of a record's header, which it takes from `*rest`; NULL at the end. */
 sw_line *sw_next_header_line(sw_arena *arena, char **rest);
 bool sw_parse_lines(sw_reader *reader, const sw_record *record);
+void sw_start_block(sw_reader *reader, const char *name);
 /* Appends a statement to the last block, and after a branch starts another. */
 void sw_add_statement(sw_reader *reader, sw_statement statement);
-void sw_place_statement(sw_reader *reader, uint32_t index);
 bool sw_close_packet(sw_reader *reader, sw_position at);
 bool sw_parse_directive(sw_reader *reader, const sw_line *line, const char *text);
 /* `text` is at the function's name, which its arguments may follow. */
 bool sw_read_function_line(sw_reader *reader, const sw_line *line, const char *text);
-/* Does nothing to a line that is no .equ. */
-bool sw_read_equate(sw_reader *reader, const sw_line *line);
+/* Reads .equ and .extern, and does nothing to other lines. */
+bool sw_read_declaration(sw_reader *reader, const sw_line *line);
+/* Notes whether the lines from this one on are in a section of data. */
+void sw_follow_sections(const char *text, bool *in_data);
+bool sw_is_data_directive(const char *name);
+bool sw_skip_data_line(sw_reader *reader, const sw_line *line);
+/* `text` is a directive of data, in the section of code. */
+bool sw_skip_inline_data(sw_reader *reader, const sw_line *line, const char *text);
 /* Whether a list between spaces has a word, in any letter case. */
 bool sw_has_word(const char *list, const char *word);
 typedef enum sw_notation { SW_NOT_NOTATION, SW_NOTATION_READ, SW_NOTATION_BAD } sw_notation;
@@ -191,6 +205,8 @@ const char *sw_scan_source(sw_reader *reader, const sw_line *line, const char *t
                            sw_statement *statement);
 sw_statement sw_copy_statement(sw_reader *reader, sw_term to, sw_term from);
 bool sw_add_return(sw_reader *reader, sw_position at, sw_terms results);
+/* Makes a statement the target's tail call, if it has one. */
+bool sw_make_tail_call(sw_reader *reader, sw_statement *statement, const char *callee);
 
 static inline sw_text_block *sw_last_block(const sw_reader *reader)
 {
@@ -202,8 +218,16 @@ static inline const sw_form *sw_form_of(const sw_reader *reader, const sw_statem
     return &reader->target->forms.items[statement->readings.items[0].form];
 }
 
+static inline bool sw_ends_in_barrier(const sw_reader *reader, uint32_t block)
+{
+    uint32_t end = reader->blocks.items[block].end;
+    return end != SW_NONE &&
+           (sw_form_of(reader, &reader->statements.items[end])->traits & SW_BARRIER);
+}
+
 /* The later steps. */
 
+bool sw_settle_typed_frame(sw_reader *reader);
 bool sw_connect_blocks(sw_reader *reader);
 bool sw_infer_classes(sw_reader *reader);
 

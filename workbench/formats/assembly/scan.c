@@ -100,6 +100,10 @@ static uint64_t apply(char sign, uint64_t left, uint64_t right)
     switch (sign) {
     case '|':
         return left | right;
+    case '^':
+        return left ^ right;
+    case '/': /* signed, without the overflow of INT64_MIN / -1 */
+        return right == UINT64_MAX ? -left : (uint64_t)((int64_t)left / (int64_t)right);
     case '&':
         return left & right;
     case '<':
@@ -121,7 +125,8 @@ static const char *scan_expression(const sw_reader *reader, const char *text, in
     static const struct {
         const char *sign;
         int precedence;
-    } operators[] = {{"|", 1}, {"&", 2}, {"<<", 3}, {">>", 3}, {"+", 4}, {"-", 4}, {"*", 5}};
+    } operators[] = {{"|", 1}, {"^", 2}, {"&", 3}, {"<<", 4}, {">>", 4},
+                     {"+", 5}, {"-", 5}, {"*", 6}, {"/", 6}};
     text = scan_factor(reader, text, depth, number);
     while (text) {
         const char *next = sw_skip_spaces(text);
@@ -134,7 +139,7 @@ static const char *scan_expression(const sw_reader *reader, const char *text, in
         uint64_t right;
         const char *end = scan_expression(reader, next + strlen(operators[i].sign),
                                           operators[i].precedence, depth + 1, &right);
-        if (!end)
+        if (!end || (*next == '/' && right == 0))
             break;
         *number = apply(*next, *number, right);
         text = end;

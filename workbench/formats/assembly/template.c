@@ -27,6 +27,27 @@ sw_class_id sw_class_holding(const sw_target *target, sw_reg a, sw_reg b)
     return SW_NONE;
 }
 
+static bool is_silent(const sw_form *form, const char *kind)
+{
+    return form->code && !*form->code && strncmp(form->name, kind, strlen(kind)) == 0;
+}
+
+bool sw_is_typed_prologue(const sw_form *form)
+{
+    return is_silent(form, "prologue");
+}
+
+bool sw_is_typed_frame(const sw_form *form)
+{
+    return sw_is_typed_prologue(form) || is_silent(form, "epilogue");
+}
+
+void sw_add_hidden_units(const sw_target *target, const sw_form *form, sw_units *units)
+{
+    for (uint32_t k = form->field_count - form->hidden_count; k < form->field_count; k++)
+        sw_units_add(units, sw_units_of(target, form->fields[k].fixed));
+}
+
 static const char *spell(sw_arena *arena, const sw_target *target, sw_reg reg, sw_class_id id)
 {
     if (id == SW_NONE)

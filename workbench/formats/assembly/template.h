@@ -23,6 +23,10 @@ sw_fillers sw_field_fillers(sw_arena *arena, const sw_function *function,
                             const sw_allocation *allocation, uint32_t instruction, bool spelled);
 /* Whether a literal needs an extender in its field. */
 bool sw_is_extended(const sw_literal_rule *rule, const sw_literal *literal);
+/* The forms of a typed frame emit nothing, and their names start with prologue or epilogue. */
+bool sw_is_typed_frame(const sw_form *form);
+bool sw_is_typed_prologue(const sw_form *form);
+void sw_add_hidden_units(const sw_target *target, const sw_form *form, sw_units *units);
 /* The first class that holds both registers, or SW_NONE. */
 sw_class_id sw_class_holding(const sw_target *target, sw_reg a, sw_reg b);
 
