@@ -79,9 +79,12 @@ expect_error "on hot: wrong"
 ! grep -E 'bug report|Stack dump' err || fail "a wrong allocation was blamed on LLVM"
 ! compgen -G 'wrong*' || fail "an object was left"
 expect_status 1 spillway run -a ./crowd.so spillway-hot-*.jsonl
-expect_status 1 spillway measure --target arm32 -a ./crowd.so,linear --format csv -- \
+sed 's/sw_assign(.*/__builtin_trap();/' crowd.c | cc -shared -fPIC -I"$project/workbench/include" -o trap.so -x c -
+expect_status 1 compile ./trap.so -- -O1 -c hot.c
+expect_error "./trap.so on hot: crashed"
+expect_status 1 spillway measure --target arm32 -a ./crowd.so,./trap.so,linear --format csv -- \
     "$project/corpora/programs/sorting.c"
-expect_equal "$(column status <out | xargs)" "ok wrong ok"
+expect_equal "$(column status <out | xargs)" "ok wrong crashed ok"
 
 expect_status 2 compile llvm-greedy --regs 8 -- -c hot.c
 expect_error "--regs"

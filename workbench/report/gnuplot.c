@@ -125,12 +125,14 @@ static void print_style(const script *s, uint32_t entry, bool in_legend)
                                          [SW_RANKS] = "xerrorbars pointsize 1",
                                          [SW_SCATTER] = "points pointsize 0.45"};
     static const int filled_shapes[SW_SHAPES] = {7, 5, 9, 11, 13};
+    /* gnuplot's own dashes are longer than the legend's sample. */
+    static const char *const dashes[SW_DASHES] = {"solid", "(5,4)", "(1,3)", "(5,3,1,3)", "(9,4)"};
     const sw_look *look = &s->figure->legend.items[entry];
     sw_figure_style style = s->figure->style;
     fprintf(s->stream, " with %s linecolor '%s'",
             in_legend && style >= SW_MARKS ? "points pointsize 1.1" : styles[style], look->color);
     if (style == SW_CURVES || style == SW_GRAPHS)
-        fprintf(s->stream, " dashtype %u", look->dash + 1);
+        fprintf(s->stream, " dashtype %s", dashes[look->dash]);
     if (style >= SW_GRAPHS)
         fprintf(s->stream, " pointtype %d", filled_shapes[look->shape]);
 }

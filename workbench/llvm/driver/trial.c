@@ -47,8 +47,12 @@ static void note_tool(const bench *b, sw_trial *trial, const sw_child *tool)
     if (!ours && strstr(said, "Stack dump:"))
         line = "clang crashed; its report is on standard error";
     line += strspn(line, "\n");
-    fail_trial(trial, ours && strstr(line, ": wrong: ") ? SW_STATUS_WRONG : SW_STATUS_FAILED,
-               sw_copy_span(b->arena, line, strcspn(line, "\n")));
+    line = sw_copy_span(b->arena, line, strcspn(line, "\n"));
+    fail_trial(trial,
+               ours && strstr(line, ": wrong: ")   ? SW_STATUS_WRONG
+               : ours && strstr(line, ": crashed") ? SW_STATUS_CRASHED
+                                                   : SW_STATUS_FAILED,
+               line);
 }
 
 static bool make_code(const bench *b, sw_error *error)

@@ -6,6 +6,7 @@
 #include <llvm/CodeGen/RegAllocRegistry.h>
 #include <llvm/IR/LegacyPassManagers.h>
 #include <llvm/Support/CommandLine.h>
+#include <llvm/Support/PrettyStackTrace.h>
 #include <llvm/Support/Signals.h>
 
 #include <cstdlib>
@@ -114,7 +115,14 @@ class AllocatingPass : public TranslatingPass
     {
         Translation translation = begin(function);
         sw_error error;
+        // A crash here is the allocator's, and clang should not ask for a report of it to LLVM.
+        const char *usual = getBugReportMsg();
+        std::string blame =
+            ("spillway: error: " + allocatorOption + " on " + function.getName() + ": crashed\n")
+                .str();
+        setBugReportMsg(blame.c_str());
         const sw_allocation *allocation = sw_allocate_for_job(&job, translation.function, &error);
+        setBugReportMsg(usual);
         if (!allocation)
             stop(error.message);
         apply(*machine, translation, *allocation, function);
