@@ -40,7 +40,7 @@ static const struct shared_option {
      "that names none"},
     {SW_TAKES_TARGET_FILE, KEY_TARGET_FILE, "target-file", "FILE", "Load a target from JSON"},
     {SW_TAKES_PRE, KEY_PRE, "pre", NULL, "First propagate copies of parts of registers"},
-    {SW_TAKES_OUTPUT, 'o', "output", "FILE", "Write this file instead of standard output"},
+    {SW_TAKES_OUTPUT, 'o', "output", "FILE", "Write this file (-: standard output)"},
     {SW_TAKES_JOBS, 'j', "jobs", "N", "Work in N processes (default: one for each processor)"},
     {SW_TAKES_TIMEOUT, KEY_TIMEOUT, "timeout", "SECONDS",
      "Stop an allocator that takes longer over one function (default: 10 for a plug-in; "
