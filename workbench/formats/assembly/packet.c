@@ -112,7 +112,8 @@ static void copy_old(sw_reader *reader, sw_statement *user, uint32_t k)
         sw_terms terms = user->readings.items[r].terms;
         for (uint32_t i = 0; i < terms.count; i++) {
             kept.cls = terms.items[i].cls;
-            if (terms.items[i].at.line == old.at.line && terms.items[i].at.offset == old.at.offset)
+            if (terms.items[i].at.offset == old.at.offset &&
+                terms_overlap(reader, &terms.items[i], &old))
                 terms.items[i] = kept;
         }
     }
