@@ -37,6 +37,12 @@ done
 expect_equal "$(spillway compare "$scratch/my shards" --format json | jq '.[0].functions')" 3
 
 # Ordinary slips
+sed '1s/"status":"ok",//' "$results" >"$scratch/damaged.jsonl"
+expect_status 2 spillway compare "$scratch/damaged.jsonl"
+expect_error 'damaged.jsonl:1: error: "status" is missing'
+sed '1s/"cost":[^,]*/"cost":NaN/' "$results" >"$scratch/damaged.jsonl"
+expect_status 2 spillway compare "$scratch/damaged.jsonl"
+expect_error "damaged.jsonl:1: error: invalid token near 'NaN'"
 expect_status 2 spillway compare - <"$results"
 expect_error "needs --results"
 expect_status 2 spillway compare "$corpus" -a linear irc

@@ -40,7 +40,14 @@ expect_equal "$(spillway run "$scratch/mini.jsonl" -a linear --regs 4 --emit asm
 
 sed 's/{m:wide}/{m:long}/' examples/targets/mini.json >"$scratch/bad.json"
 expect_status 2 spillway compare examples/targets/mini.s --target-file "$scratch/bad.json"
-expect_error "bad.json: form macw: there is no class 'long'"
+line_of() { grep -n -m 1 -F -- "$1" "$scratch/bad.json" | cut -d : -f 1; }
+expect_error "bad.json:$(line_of '{m:long}'): form macw: there is no class 'long'"
+sed 's/"of": "x1-x8"/"of": "x1-y8"/' examples/targets/mini.json >"$scratch/bad.json"
+expect_status 2 spillway list registers --target-file "$scratch/bad.json"
+expect_error "bad.json:$(line_of x1-y8): registers"
+printf '{\n"name": "m",\n}\n' >"$scratch/bad.json"
+expect_status 2 spillway list registers --target-file "$scratch/bad.json"
+expect_error "bad.json:3:1: bad JSON"
 expect_status 2 spillway run examples/targets/mini.s -a linear --target-file "$scratch/missing.json"
 expect_error "missing.json"
 

@@ -12,14 +12,47 @@ json_t *sw_parse_json(const char *path, uint32_t line, sw_span text, sw_error *e
     json_t *json = json_loadb(text.text, text.length, JSON_REJECT_DUPLICATES, &fault);
     if (json)
         return json;
+    size_t reached = SW_MIN((size_t)fault.position, text.length);
+    bool at_close = reached > 0 && text.text[reached - 1] == '}';
     if (json_error_code(&fault) == json_error_premature_end_of_input ||
-        (size_t)fault.position + 1 >= text.length)
+        (reached + 1 >= text.length && !at_close))
         sw_fail(error, "%s:%u: the JSON that starts here is cut off or wrong at its end: %s", path,
                 line, fault.text);
     else
         sw_fail(error, "%s:%u:%d: bad JSON: %s", path, line + (uint32_t)SW_MAX(fault.line, 1) - 1,
                 fault.column, fault.text);
     return NULL;
+}
+
+/* Jansson keeps no positions, but it keeps the order. So this counts the strings, keys among them,
+ * and the opening brackets up to `part`. */
+static bool count_up_to(json_t *json, const json_t *part, size_t *count)
+{
+    *count += json_is_string(json) || json_is_array(json) || json_is_object(json);
+    bool found = json == part;
+    for (size_t i = 0; !found && i < json_array_size(json); i++)
+        found = count_up_to(json_array_get(json, i), part, count);
+    for (void *at = json_object_iter(json); !found && at; at = json_object_iter_next(json, at)) {
+        ++*count;
+        found = count_up_to(json_object_iter_value(at), part, count);
+    }
+    return found;
+}
+
+uint32_t sw_json_line(sw_span text, json_t *root, const json_t *part)
+{
+    size_t count = 0;
+    count_up_to(root, part, &count);
+    uint32_t line = 1;
+    bool in_string = false;
+    for (size_t i = 0; count > 0 && i < text.length; i++) {
+        char c = text.text[i];
+        line += c == '\n';
+        count -= !in_string && (c == '"' || c == '[' || c == '{');
+        in_string ^= c == '"';
+        i += c == '\\';
+    }
+    return line;
 }
 
 bool sw_fail_expected(sw_error *error, const char *wanted, const json_t *found)

@@ -8,6 +8,9 @@
 
 /* Parses a text that starts at `line` of a file. The result is the caller's to release. */
 json_t *sw_parse_json(const char *path, uint32_t line, sw_span text, sw_error *error);
+/* The line, from 1, on which a string, array or object of `root` starts in the text that it was
+ * parsed from. For any other part, that of what precedes it. */
+uint32_t sw_json_line(sw_span text, json_t *root, const json_t *part);
 
 /* An object being read. The first fault is kept and later ones are not, so that a reader can take
  * all its fields and then ask once whether all is `well`. A key whose value is null is absent. */

@@ -19,7 +19,8 @@ enum {
 typedef struct reader {
     sw_target *target;
     sw_arena *scratch;
-    bool may_hide; /* a class or form may have the name of an earlier one */
+    bool may_hide;  /* a class or form may have the name of an earlier one */
+    json_t **entry; /* the one being read, which gets the blame for a fault */
     sw_error *error;
 } reader;
 
@@ -46,9 +47,12 @@ static bool add_each(const reader *r, sw_fields *fields, const char *key, uint32
                      bool (*add)(const reader *, json_t *))
 {
     json_t *list = sw_array_field(fields, key);
+    *r->entry = sw_any_field(fields, key);
     fields->well = fields->well && is_within(json_array_size(list), most, key, r->error);
-    for (size_t i = 0; fields->well && i < json_array_size(list); i++)
-        fields->well = add(r, json_array_get(list, i));
+    for (size_t i = 0; fields->well && i < json_array_size(list); i++) {
+        *r->entry = json_array_get(list, i);
+        fields->well = add(r, *r->entry);
+    }
     return fields->well;
 }
 
@@ -57,11 +61,13 @@ static bool add_named(const reader *r, sw_fields *fields, const char *key, uint3
                       bool (*add)(const reader *, const char *name, const char *text))
 {
     sw_fields table = {sw_object_field(fields, key), r->error, true};
+    *r->entry = sw_any_field(fields, key);
     if (!fields->well || !is_within(json_object_size(table.object), most, key, r->error))
         return false;
     const char *name;
-    json_t *unused;
-    json_object_foreach (table.object, name, unused) {
+    json_t *value;
+    json_object_foreach (table.object, name, value) {
+        *r->entry = value;
         const char *text = sw_text_field(&table, name, "");
         if (!table.well || !add(r, name, text))
             return sw_fail_at(r->error, "\"%s\": ", key);
@@ -327,15 +333,18 @@ static bool read_members(const reader *r, sw_fields *fields)
     sw_target *target = r->target;
     target->jump_bytes = sw_count_field(fields, "jump_bytes", UINT8_MAX, target->jump_bytes);
     if (!fields->well ||
-        !sw_read_register_file(target, sw_any_field(fields, "registers"), r->error) ||
+        !sw_read_register_file(target, sw_any_field(fields, "registers"), r->entry, r->error) ||
         !add_named(r, fields, "aliases", MOST_ALIASES, add_alias) ||
         !add_each(r, fields, "classes", MOST_CLASSES, add_class) ||
         !add_each(r, fields, "banks", MOST_OTHERS, add_bank) ||
         !add_named(r, fields, "vocabularies", MOST_OTHERS, add_vocabulary) ||
         !add_each(r, fields, "forms", MOST_FORMS, add_form) ||
-        !add_each(r, fields, "conventions", MOST_OTHERS, add_convention) ||
-        !read_dialect(r, sw_any_field(fields, "dialect")))
+        !add_each(r, fields, "conventions", MOST_OTHERS, add_convention))
         return false;
+    *r->entry = sw_any_field(fields, "dialect");
+    if (!read_dialect(r, *r->entry))
+        return false;
+    *r->entry = NULL;
     if (!sw_any_field(fields, "banks"))
         add_usual_banks(target);
     if (target->conventions.count == 0)
@@ -343,7 +352,8 @@ static bool read_members(const reader *r, sw_fields *fields)
     return target->classes.count > 0 || sw_fail(r->error, "it has no classes");
 }
 
-static sw_target *read_target(sw_arena *arena, json_t *json, bool may_hide, sw_error *error)
+static sw_target *read_target(sw_arena *arena, json_t *json, bool may_hide, json_t **culprit,
+                              sw_error *error)
 {
     if (!has_short_texts(json, error) ||
         (json_object_get(json, "format") &&
@@ -356,7 +366,7 @@ static sw_target *read_target(sw_arena *arena, json_t *json, bool may_hide, sw_e
     if (fields.well && (!*name || strpbrk(name, " \t\r\n")))
         fields.well = sw_fail(error, "its \"name\" must be one word");
     sw_arena scratch = {0};
-    reader r = {sw_new_target(arena, name), &scratch, may_hide, error};
+    reader r = {sw_new_target(arena, name), &scratch, may_hide, culprit, error};
     r.target->from_file = true;
     bool well = read_members(&r, &fields);
     sw_arena_free(&scratch);
@@ -365,7 +375,7 @@ static sw_target *read_target(sw_arena *arena, json_t *json, bool may_hide, sw_e
 
 sw_target *sw_embedded_target(sw_arena *arena, json_t *json, sw_error *error)
 {
-    sw_target *target = read_target(arena, json, true, error);
+    sw_target *target = read_target(arena, json, true, &(json_t *){NULL}, error);
     if (!target)
         sw_fail_at(error, "\"target\": ");
     return target;
@@ -374,8 +384,11 @@ sw_target *sw_embedded_target(sw_arena *arena, json_t *json, sw_error *error)
 sw_target *sw_target_from_text(sw_arena *arena, const char *path, sw_span text, sw_error *error)
 {
     json_t *json = sw_parse_json(path, 1, text, error);
-    sw_target *target = json ? read_target(arena, json, false, error) : NULL;
-    if (json && !target)
+    json_t *culprit = NULL;
+    sw_target *target = json ? read_target(arena, json, false, &culprit, error) : NULL;
+    if (!target && culprit)
+        sw_fail_at(error, "%s:%u: ", path, sw_json_line(text, json, culprit));
+    else if (json && !target)
         sw_fail_at(error, "%s: ", path);
     json_decref(json);
     return target;

@@ -25,7 +25,8 @@ void sw_print_target(FILE *stream, const sw_target *target);
 
 /* The "registers" of a target, both ways (target_registers.c). */
 json_t *sw_register_file_json(sw_arena *arena, const sw_target *target);
-bool sw_read_register_file(sw_target *target, json_t *entries, sw_error *error);
+/* On failure, `*culprit` is the entry at fault. */
+bool sw_read_register_file(sw_target *target, json_t *entries, json_t **culprit, sw_error *error);
 /* Fails unless assembly and lists of registers can both hold the name. */
 bool sw_check_register_name(const char *name, sw_error *error);
 

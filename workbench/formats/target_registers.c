@@ -254,17 +254,20 @@ static bool add_parts(sw_target *target, const entry *to, sw_error *error)
     return true;
 }
 
-bool sw_read_register_file(sw_target *target, json_t *entries, sw_error *error)
+bool sw_read_register_file(sw_target *target, json_t *entries, json_t **culprit, sw_error *error)
 {
     size_t count = json_is_array(entries) ? json_array_size(entries) : 1;
     entry *read = SW_NEW(target->arena, entry, SW_MIN(count, MOST_REGISTERS + 1));
     for (size_t i = 0; i < count; i++) {
-        json_t *json = json_is_array(entries) ? json_array_get(entries, i) : entries;
-        if (!add_registers(target, json, &read[i], error))
+        *culprit = json_is_array(entries) ? json_array_get(entries, i) : entries;
+        if (!add_registers(target, *culprit, &read[i], error))
             return sw_fail_at(error, "registers \"%.40s\": ", read[i].names);
     }
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
+        *culprit = json_is_array(entries) ? json_array_get(entries, i) : entries;
         if (!add_parts(target, &read[i], error))
             return sw_fail_at(error, "registers \"%.40s\": ", read[i].names);
+    }
+    *culprit = entries;
     return count > 0 || sw_fail(error, "it has no registers");
 }

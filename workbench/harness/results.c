@@ -284,6 +284,13 @@ void sw_add_results_paths(sw_arena *arena, const char *path, sw_texts *paths)
         SW_PUSH(arena, *paths, path);
 }
 
+static bool has_key(const char *start, const char *end, const char *key)
+{
+    const char *found = memmem(start, (size_t)(end - start), key, strlen(key));
+    const char *after = found ? found + strlen(key) : "";
+    return after[strspn(after, " \t\r\n")] == ':';
+}
+
 static bool starts_like_results(const char *path)
 {
     struct stat status;
@@ -294,9 +301,11 @@ static bool starts_like_results(const char *path)
         return false;
     sw_span start = sw_peek_lines(lines);
     const char *brace = strchr(start.text, '{');
-    json_t *first = brace ? json_loads(brace, JSON_DISABLE_EOF_CHECK, NULL) : NULL;
-    bool is_results = json_object_get(first, "allocator") && json_object_get(first, "status");
-    json_decref(first);
+    /* By its keys alone, so that a damaged row is reported as a row. */
+    const char *end = brace ? strchrnul(brace, '}') : NULL;
+    bool is_results = brace &&
+                      (has_key(brace, end, "\"allocator\"") || has_key(brace, end, "\"status\"")) &&
+                      !has_key(brace, end, "\"format\"") && !has_key(brace, end, "\"blocks\"");
     sw_close_lines(lines);
     return is_results;
 }
