@@ -69,8 +69,8 @@
 #define ONE(op, k, size)  op " {" #k "}, [{0}, #" #size "*" #k "-" #size "]"
 #define STEP(op, k)       op " {0}!, {{{" #k "}}}"
 #define LIST(name, n, fields, whole, placed, stepped) \
-    {name n "=" whole "ia " name n ".bare=" whole,           "<op> {r:gpr}, {{" fields "}}", .code = placed}, \
-    {name n ".post=" whole "ia " name n ".bare.post=" whole, "<op> {em:gpr}!, {{" fields "}}", .code = stepped}
+    {name n "=" whole "ia " name n ".bare=" whole,           "<op> {r:gpr}, {{" fields "}}", .code = (placed)}, \
+    {name n ".post=" whole "ia " name n ".bare.post=" whole, "<op> {em:gpr}!, {{" fields "}}", .code = (stepped)}
 #define LISTS(name, whole, op, field, size) \
     LIST(name, ".2", field ", " field, whole, ONE(op, 1, size) "; " ONE(op, 2, size), \
          STEP(whole, 1) "; " STEP(whole, 2)), \
