@@ -12,7 +12,7 @@ set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 if(NOT CMAKE_BUILD_TYPE)
-  add_compile_options(-O2 -g1) # optimised, with assertions left on
+  add_compile_options(-O3 -g1) # optimised, with assertions left on
 endif()
 add_compile_definitions(_GNU_SOURCE SW_VERSION="${PROJECT_VERSION}")
 add_compile_options(-fno-semantic-interposition

@@ -13,6 +13,7 @@ enum { LOOKAHEAD = 64 }; /* points: how far past the next use it tries to keep o
 
 typedef struct residence {
     sw_point from, to; /* `to` is the end of its latest use, and 0 while it is in memory */
+    sw_point safe;     /* up to here, no real register or call needs its register */
     uint32_t next_use; /* among the value's uses */
 } residence;
 
@@ -25,7 +26,7 @@ typedef struct local {
 } local;
 
 /* NULL if there is none in this block, or if it does not want the present contents. */
-static const sw_use *next_read(const local *l, sw_value value)
+static inline const sw_use *next_read(const local *l, sw_value value)
 {
     const sw_interval *interval = &l->scan.liveness->intervals[value];
     const sw_use *use = &interval->uses[l->of[value].next_use];
@@ -35,7 +36,7 @@ static const sw_use *next_read(const local *l, sw_value value)
                : NULL;
 }
 
-static void release(local *l, sw_value value)
+static inline void release(local *l, sw_value value)
 {
     residence *stay = &l->of[value];
     sw_place(l->scan.answer, value, l->scan.latest[value], stay->from, stay->to);
@@ -44,9 +45,11 @@ static void release(local *l, sw_value value)
     stay->to = 0;
 }
 
-static void add_blocked(const local *l, sw_point from, sw_point to, sw_units *blocked)
+static inline sw_units blocked_over(const local *l, sw_point from, sw_point to, bool fresh)
 {
-    sw_add_blocked(l->scan.liveness, (sw_range){from, to, 0, true}, blocked);
+    sw_units blocked = {{0}};
+    sw_add_blocked(l->scan.liveness, (sw_range){from, to, 0, fresh}, &blocked);
+    return blocked;
 }
 
 /* The soonest that any value in a register is needed; `now` if it cannot be had. */
@@ -94,10 +97,13 @@ static sw_reg evict_furthest(local *l, sw_value value, sw_point now, const sw_un
     return best;
 }
 
-static sw_reg pick_free(const local *l, sw_value value, const sw_units *blocked, const char **why)
+/* A register that is free from `from` to `to`, or SW_NONE. */
+static inline sw_reg pick_free(local *l, sw_value value, sw_point from, sw_point to,
+                               const char **why)
 {
-    sw_units busy = l->occupied;
-    sw_units_add(&busy, blocked);
+    sw_units busy = blocked_over(l, from, to, true);
+    sw_units_add(&busy, &l->occupied);
+    l->of[value].safe = to;
     return sw_pick_register(&l->scan, value, l->of[value].next_use - 1, &busy, why);
 }
 
@@ -119,21 +125,15 @@ static sw_reg find_register(local *l, sw_value value, sw_point from, sw_point to
         to % 2 == 0 || !l->scan.liveness->intervals[value].uses[l->of[value].next_use - 1].writes
             ? next_read(l, value)
             : NULL;
-    sw_units now = {{0}};
-    add_blocked(l, from, to, &now);
     sw_reg reg = SW_NONE;
     if (next) {
-        sw_units soon = now, later;
         sw_point reached = sw_read_point(next->instruction) + 1, end = end_of_burst(l, value, next);
-        sw_add_blocked(l->scan.liveness, (sw_range){to, reached, 0, false}, &soon);
-        later = soon;
-        if (reached < end)
-            sw_add_blocked(l->scan.liveness, (sw_range){reached, end, 0, false}, &later);
-        if ((reg = pick_free(l, value, &later, why)) == SW_NONE && reached < end)
-            reg = pick_free(l, value, &soon, why);
+        if ((reg = pick_free(l, value, from, end, why)) == SW_NONE && reached < end)
+            reg = pick_free(l, value, from, reached, why);
     }
-    if (reg == SW_NONE && (reg = pick_free(l, value, &now, why)) == SW_NONE) {
-        reg = evict_furthest(l, value, from, &now);
+    if (reg == SW_NONE && (reg = pick_free(l, value, from, to, why)) == SW_NONE) {
+        sw_units blocked = blocked_over(l, from, to, true);
+        reg = evict_furthest(l, value, from, &blocked);
         *why = "the eviction made room there";
     }
     return reg;
@@ -159,37 +159,44 @@ static void load(local *l, sw_value value, sw_point from, sw_point to)
     SW_LIST(l->scan.problem, value, "in registers");
 }
 
-/* After a use, a value keeps its register only if it is read again before the register is needed.
- */
-static void keep_or_release(local *l, sw_value value, bool rewritten)
+static bool is_safe_until(const local *l, sw_value value, sw_point to)
 {
-    const sw_use *next = rewritten ? NULL : next_read(l, value);
+    if (to <= l->of[value].safe)
+        return true;
+    sw_units blocked = blocked_over(l, l->of[value].to, to, false);
+    return !sw_units_meet(&blocked, sw_units_of(l->scan.target, l->scan.latest[value]));
+}
+
+static void tell_release(const local *l, sw_value value, bool rewritten)
+{
     sw_point from = l->of[value].to;
-    sw_units blocked = {{0}};
-    if (next)
-        sw_add_blocked(
-            l->scan.liveness,
-            (sw_range){from, sw_read_point(next->instruction) + 1 + next->tied, 0, false},
-            &blocked);
-    if (next && !sw_units_meet(&blocked, sw_units_of(l->scan.target, l->scan.latest[value])))
-        return;
-    if (l->scan.problem->trace && !rewritten &&
-        sw_is_live_at(&l->scan.liveness->intervals[value], from))
+    if (!rewritten && sw_is_live_at(&l->scan.liveness->intervals[value], from))
         SW_DECIDE(
             l->scan.problem,
             sw_scanned(from - 1, sw_placed(value, SW_NONE, from, sw_read_point(l->block->end))),
             "%s",
-            next ? "a call or a real register takes its register before its next use"
-                 : "this block does not read it again");
+            next_read(l, value) ? "a call or a real register takes its register before its next use"
+                                : "this block does not read it again");
     else
         SW_DECIDE(l->scan.problem, sw_scanned(from - 1, sw_step("release", value)), "%s",
                   rewritten ? "this instruction replaces it" : "nothing reads it again");
+}
+
+/* After a use, a value keeps its register only if it is read again before the register is needed.
+ */
+static inline void keep_or_release(local *l, sw_value value, bool rewritten)
+{
+    const sw_use *next = rewritten ? NULL : next_read(l, value);
+    if (next && is_safe_until(l, value, sw_read_point(next->instruction) + 1 + next->tied))
+        return;
+    if (l->scan.problem->trace)
+        tell_release(l, value, rewritten);
     release(l, value);
 }
 
 typedef struct operand_use {
     sw_value value;
-    sw_use use;
+    const sw_use *use;
 } operand_use;
 
 /* Takes the uses of an instruction off their values' lists. */
@@ -206,9 +213,8 @@ static uint32_t collect_uses(local *l, uint32_t i, operand_use *uses)
         if (stay->next_use == interval->use_count ||
             interval->uses[stay->next_use].instruction != i)
             continue;
-        sw_use use = interval->uses[stay->next_use++];
-        if (stay->to)
-            stay->to = sw_write_point(i) + use.tied;
+        const sw_use *use = &interval->uses[stay->next_use++];
+        stay->to = stay->to ? sw_write_point(i) + use->tied : 0;
         uses[count++] = (operand_use){operand->id, use};
     }
     return count;
@@ -220,13 +226,13 @@ static void allocate_instruction(local *l, uint32_t i)
     uint32_t count = collect_uses(l, i, uses);
     sw_point reading = sw_read_point(i), writing = sw_write_point(i);
     for (uint32_t k = 0; k < count; k++)
-        if ((uses[k].use.reads || uses[k].use.early) && !l->of[uses[k].value].to)
-            load(l, uses[k].value, reading, writing + (uses[k].use.tied || uses[k].use.early));
+        if ((uses[k].use->reads || uses[k].use->early) && !l->of[uses[k].value].to)
+            load(l, uses[k].value, reading, writing + (uses[k].use->tied || uses[k].use->early));
     for (uint32_t k = 0; k < count; k++)
         if (l->of[uses[k].value].to == writing)
-            keep_or_release(l, uses[k].value, uses[k].use.writes);
+            keep_or_release(l, uses[k].value, uses[k].use->writes);
     for (uint32_t k = 0; k < count; k++)
-        if (uses[k].use.writes && !uses[k].use.tied && !uses[k].use.early)
+        if (uses[k].use->writes && !uses[k].use->tied && !uses[k].use->early)
             load(l, uses[k].value, writing, writing + 1);
     for (uint32_t k = 0; k < count; k++)
         if (l->of[uses[k].value].to == writing + 1)

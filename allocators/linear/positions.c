@@ -120,11 +120,10 @@ sw_point sw_spill_position(const sw_positions *positions, const sw_placement *pl
 
 /* The next use in the block order may not be the next to run: one above `now` in a loop around it
  * comes first, unless there is another below in that loop. */
-double sw_register_worth(const sw_positions *positions, sw_value value, sw_point now)
+double sw_register_worth(const sw_positions *positions, sw_value value, sw_point now, uint32_t u)
 {
     const sw_function *function = positions->problem->function;
     const sw_interval *interval = sw_interval_of(positions->problem, value);
-    uint32_t u = sw_use_after(interval, now / 2 + now % 2);
     const sw_use *next = u < interval->use_count ? &interval->uses[u] : NULL;
     sw_point before = u > 0 ? sw_read_point(interval->uses[u - 1].instruction) : 0;
     double here = sw_block_of(function, now / 2)->frequency, worth = 0;

@@ -22,7 +22,8 @@ sw_point sw_reload_position(const sw_positions *positions, sw_value value, sw_po
 sw_point sw_spill_position(const sw_positions *positions, const sw_placement *placement,
                            sw_point back);
 /* What a register is worth to a value at `now`, for each instruction that it holds it in vain: the
- * cost of the reload that it saves, over the distance to that reload. */
-double sw_register_worth(const sw_positions *positions, sw_value value, sw_point now);
+ * cost of the reload that it saves, over the distance to that reload. `u` is its first use in an
+ * instruction that has not begun by then. */
+double sw_register_worth(const sw_positions *positions, sw_value value, sw_point now, uint32_t u);
 
 #endif

@@ -3,7 +3,7 @@
 
 enum { HINT_USES = 4 }; /* how many uses ahead to look for a copy */
 
-static void find_unsaved(sw_scan *scan)
+void sw_find_unsaved(sw_scan *scan)
 {
     sw_regs callee_saved = scan->function->convention.callee_saved;
     scan->unsaved = (sw_units){{0}};
@@ -23,7 +23,7 @@ sw_scan sw_start_scan(const sw_problem *problem, sw_answer *answer)
         .latest = sw_alloc_none(problem->arena, problem->function->values.count),
         .used = sw_fixed_writes(problem),
     };
-    find_unsaved(&scan);
+    sw_find_unsaved(&scan);
     SW_RESERVE(answer->arena, answer->placements, 2 * problem->function->values.count);
     return scan;
 }
@@ -48,11 +48,18 @@ static bool is_free(const sw_scan *scan, sw_reg reg, const sw_units *busy)
     return reg != SW_NONE && !sw_units_meet(sw_units_of(scan->target, reg), busy);
 }
 
-static sw_reg first_free(const sw_scan *scan, sw_regs choices, const sw_units *busy)
+static inline sw_reg first_free(const sw_scan *scan, sw_value value, const sw_units *busy)
 {
-    for (uint32_t i = 0; i < choices.count; i++)
-        if (!sw_units_meet(sw_units_of(scan->target, choices.items[i]), busy))
+    sw_regs choices = sw_choices(scan->problem, value);
+    sw_units own = sw_class_of(scan->function, value)->units;
+    sw_units_keep(&own, &scan->problem->usable->units);
+    if (sw_units_within(&own, busy))
+        return SW_NONE;
+    for (uint32_t i = 0; i < choices.count; i++) {
+        const sw_register *reg = &scan->target->registers.items[choices.items[i]];
+        if (!sw_has_bit(busy->words, reg->unit[0]) && !sw_units_meet(&reg->units, busy))
             return choices.items[i];
+    }
     return SW_NONE;
 }
 
@@ -69,19 +76,9 @@ sw_reg sw_pick_register(const sw_scan *scan, sw_value value, uint32_t use, const
         if (is_free(scan, hint, busy))
             return hint;
     }
-    sw_regs choices = sw_choices(scan->problem, value);
     sw_units costly = *busy;
     sw_units_add(&costly, &scan->unsaved);
-    sw_reg reg = first_free(scan, choices, &costly);
+    sw_reg reg = first_free(scan, value, &costly);
     *why = reg != SW_NONE ? "it is the first that costs no save" : "all others cost a save too";
-    return reg != SW_NONE ? reg : first_free(scan, choices, busy);
-}
-
-void sw_take_register(sw_scan *scan, sw_value value, sw_reg reg)
-{
-    const sw_units *units = sw_units_of(scan->target, reg);
-    scan->latest[value] = reg;
-    sw_units_add(&scan->used, units);
-    if (sw_units_meet(units, &scan->unsaved))
-        find_unsaved(scan);
+    return reg != SW_NONE ? reg : first_free(scan, value, busy);
 }

@@ -22,7 +22,19 @@ sw_scan sw_start_scan(const sw_problem *problem, sw_answer *answer);
  * `*why` says which of these it is. */
 sw_reg sw_pick_register(const sw_scan *scan, sw_value value, uint32_t use, const sw_units *busy,
                         const char **why);
-void sw_take_register(sw_scan *scan, sw_value value, sw_reg reg);
+/* Brings `unsaved` up to date with `used`. */
+void sw_find_unsaved(sw_scan *scan);
+
+static inline void sw_take_register(sw_scan *scan, sw_value value, sw_reg reg)
+{
+    const sw_units *units = sw_units_of(scan->target, reg);
+    scan->latest[value] = reg;
+    if (sw_units_within(units, &scan->used))
+        return;
+    sw_units_add(&scan->used, units);
+    if (sw_units_meet(units, &scan->unsaved))
+        sw_find_unsaved(scan);
+}
 
 /* A decision made with the scan standing at `at`. */
 static inline sw_decision sw_scanned(sw_point at, sw_decision decision)

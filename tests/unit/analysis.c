@@ -18,7 +18,7 @@ static const char *ranges_of(sw_arena *arena, const sw_function *function, const
     sw_value value = 0;
     while (strcmp(function->values.items[value].name, name) != 0)
         value++;
-    const sw_interval *interval = &sw_find_liveness(arena, function)->intervals[value];
+    const sw_interval *interval = sw_interval_of(sw_new_problem(arena, function, NULL), value);
     const char *text = "";
     for (uint32_t r = 0; r < interval->range_count; r++) {
         sw_range range = interval->ranges[r];

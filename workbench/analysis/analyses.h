@@ -2,9 +2,10 @@
 #ifndef SPILLWAY_ANALYSES_H
 #define SPILLWAY_ANALYSES_H
 
-#include <spillway/allocator.h>
+#include "census.h"
 
 struct sw_analyses {
+    const sw_census *census;
     const sw_liveness *liveness;
     const sw_loops *loops;
     const struct sw_interference *interference;
@@ -12,16 +13,24 @@ struct sw_analyses {
 
 /* What the operands alone show of each value. */
 typedef struct sw_usage {
-    uint32_t block; /* of its latest use */
-    sw_lanes ended; /* by the writes in that block so far */
-    bool global;    /* some block reads what it has not written */
-    bool partial;   /* some operand names only a part */
+    uint32_t instruction, block;  /* of its latest use */
+    uint32_t writes;              /* by plain operands */
+    sw_lanes ended, ended_before; /* by that block's writes: with that use, and without it */
+    sw_lanes exposed;             /* those that some block reads and has not written */
+    bool partial;                 /* some operand names only a part */
+    bool intricate;               /* some use is more than one plain read or write of all of it */
 } sw_usage;
 
-/* Lists each value's uses, with only their lanes, `early` and `tied` filled in. */
-sw_interval *sw_collect_uses(sw_arena *arena, const sw_function *function, sw_usage *usage);
+/* Lists each value's uses, with their lanes, `early` and `tied`. If the value is not intricate,
+ * the rest is filled in too, as if it lived on after each. */
+sw_interval *sw_collect_uses(sw_arena *arena, const sw_function *function, const sw_census *census,
+                             sw_usage *usage);
+
+const sw_liveness *sw_find_liveness(sw_arena *arena, const sw_function *function,
+                                    const sw_census *census);
 
 /* Fills in `steps` and `step_at`. */
-void sw_find_fixed_steps(sw_arena *arena, const sw_function *function, sw_liveness *liveness);
+void sw_find_fixed_steps(sw_arena *arena, const sw_function *function, const sw_census *census,
+                         sw_liveness *liveness);
 
 #endif

@@ -19,7 +19,9 @@ typedef struct dataflow {
     SW_ARRAY(effect) effects;
     uint32_t *first_effect; /* by block, and one more */
     sw_units *live_in;      /* by block */
+    bool crossing;          /* whether some register is known to be live into a block */
     bool recording;
+    SW_ARRAY(uint32_t) work;       /* blocks whose successors have changed */
     SW_ARRAY(sw_fixed_step) steps; /* last to first */
 } dataflow;
 
@@ -45,29 +47,50 @@ static effect *effect_of(dataflow *d, uint32_t instruction)
     return &d->effects.items[d->effects.count - 1];
 }
 
-static void collect_effects(dataflow *d, uint32_t i, const sw_units *relevant)
+static void add_operand(effect *e, const sw_operand *operand, const sw_units *units)
 {
-    const sw_instruction *instruction = &d->function->instructions.items[i];
-    const sw_operand *operand = sw_operands_of(d->function, i);
-    for (uint32_t k = instruction->operand_count; k > 0; k--, operand++) {
-        if (!operand->fixed ||
-            !sw_units_meet(sw_units_of(d->function->target, operand->id), relevant))
-            continue;
-        sw_units units = *sw_units_of(d->function->target, operand->id);
-        sw_units_keep(&units, relevant);
-        effect *e = effect_of(d, i);
-        if (sw_reads(operand))
-            sw_units_add(&e->read, &units);
-        if (operand->role & SW_WRITE)
-            sw_units_add(&e->written, &units);
-        if (operand->role & SW_EARLY)
-            sw_units_add(&e->early, &units);
+    sw_units_add(operand->role & SW_WRITE ? &e->written : &e->read,
+                 operand->undef && operand->role == SW_READ ? &no_units : units);
+    if (operand->role > SW_WRITE) {
+        sw_units_add(&e->read, sw_reads(operand) ? units : &no_units);
+        sw_units_add(&e->early, operand->role & SW_EARLY ? units : &no_units);
     }
-    if (instruction->clobbers) {
-        effect *e = effect_of(d, i);
-        e->clobbered = *instruction->clobbers;
-        sw_units_keep(&e->clobbered, relevant);
+}
+
+/* Merges the instructions that name a relevant register with those that clobber. */
+static void collect_effects(dataflow *d, const sw_census *census)
+{
+    const sw_function *function = d->function;
+    sw_units relevant = units_of_values(d->arena, function);
+    sw_selection named = sw_new_selection(d->arena, census->fixed.count);
+    for (const uint32_t *k = census->fixed.items; *k != SW_NONE; k++)
+        sw_select(&named, *k,
+                  sw_units_meet(sw_units_of(function->target, function->operands.items[*k].id),
+                                &relevant));
+    SW_RESERVE(d->arena, d->effects, named.count + census->clobbering.count);
+    const uint32_t *k = sw_end_selection(named).items, *call = census->clobbering.items;
+    while (*k != SW_NONE || *call != SW_NONE) {
+        if (*k == SW_NONE || *call <= census->instruction_of[*k]) {
+            effect *e = effect_of(d, *call);
+            e->clobbered = *function->instructions.items[*call++].clobbers;
+            sw_units_keep(&e->clobbered, &relevant);
+        } else {
+            const sw_operand *operand = &function->operands.items[*k];
+            sw_units units = *sw_units_of(function->target, operand->id);
+            sw_units_keep(&units, &relevant);
+            add_operand(effect_of(d, census->instruction_of[*k++]), operand, &units);
+        }
     }
+}
+
+static void find_first_effects(dataflow *d)
+{
+    const sw_function *function = d->function;
+    d->first_effect = SW_NEW(d->arena, uint32_t, function->blocks.count + 1);
+    for (uint32_t e = 0; e < d->effects.count; e++)
+        d->first_effect[function->instructions.items[d->effects.items[e].instruction].block + 1]++;
+    for (uint32_t b = 0; b < function->blocks.count; b++)
+        d->first_effect[b + 1] += d->first_effect[b];
 }
 
 static bool same_units(const sw_units *a, const sw_units *b)
@@ -110,7 +133,7 @@ static sw_units pass_block(dataflow *d, uint32_t b)
 {
     const sw_block *block = &d->function->blocks.items[b];
     const sw_edge *edges = d->function->edges.items + block->first_out;
-    uint32_t edge_count = block->out_count, end = d->first_effect[b + 1];
+    uint32_t edge_count = d->crossing ? block->out_count : 0, end = d->first_effect[b + 1];
     sw_units live = no_units;
     while (end > d->first_effect[b] || edge_count > 0) {
         const effect *e = end > d->first_effect[b] ? &d->effects.items[end - 1] : NULL;
@@ -134,22 +157,27 @@ static sw_units pass_block(dataflow *d, uint32_t b)
     return live;
 }
 
-static void solve(dataflow *d)
+static void update_block(dataflow *d, uint32_t b)
 {
-    const sw_function *function = d->function;
-    SW_ARRAY(uint32_t) work = {0};
-    for (uint32_t b = 0; b < function->blocks.count; b++)
-        if (d->first_effect[b] < d->first_effect[b + 1])
-            SW_PUSH(d->arena, work, b);
-    while (work.count > 0) {
-        uint32_t b = work.items[--work.count];
-        sw_units live = pass_block(d, b);
-        if (same_units(&live, &d->live_in[b]))
-            continue;
-        d->live_in[b] = live;
-        for (uint32_t k = 0; k < function->blocks.items[b].in_count; k++)
-            SW_PUSH(d->arena, work, sw_edge_in(function, &function->blocks.items[b], k)->from);
-    }
+    const sw_block *block = &d->function->blocks.items[b];
+    sw_units live = pass_block(d, b);
+    if (same_units(&live, &d->live_in[b]) || block->in_count == 0)
+        return;
+    d->live_in[b] = live;
+    d->crossing = true;
+    for (uint32_t k = 0; k < block->in_count; k++)
+        SW_PUSH(d->arena, d->work, sw_edge_in(d->function, block, k)->from);
+}
+
+static void record_all(dataflow *d)
+{
+    d->recording = true;
+    d->steps.count = 0;
+    SW_PUSH(d->arena, d->steps,
+            (sw_fixed_step){.from = sw_read_point(d->function->instructions.count)});
+    for (uint32_t b = d->function->blocks.count; b-- > 0;)
+        update_block(d, b);
+    d->recording = false;
 }
 
 static void publish(const dataflow *d, sw_liveness *liveness)
@@ -170,28 +198,20 @@ static void publish(const dataflow *d, sw_liveness *liveness)
     liveness->step_at = step_at;
 }
 
-void sw_find_fixed_steps(sw_arena *arena, const sw_function *function, sw_liveness *liveness)
+/* Seldom is a real register live across blocks, and then the first pass is the only one. */
+void sw_find_fixed_steps(sw_arena *arena, const sw_function *function, const sw_census *census,
+                         sw_liveness *liveness)
 {
-    dataflow d = {
-        .arena = arena,
-        .function = function,
-        .first_effect = SW_NEW_RAW(arena, uint32_t, function->blocks.count + 1),
-        .live_in = SW_NEW(arena, sw_units, function->blocks.count),
-    };
-    sw_units relevant = units_of_values(arena, function);
-    SW_RESERVE(arena, d.effects, function->instructions.count / 4 + 8);
-    for (uint32_t b = 0; b < function->blocks.count; b++) {
-        d.first_effect[b] = d.effects.count;
-        for (uint32_t i = function->blocks.items[b].first; i < function->blocks.items[b].end; i++)
-            collect_effects(&d, i, &relevant);
-    }
-    d.first_effect[function->blocks.count] = d.effects.count;
-    solve(&d);
-
-    d.recording = true;
+    dataflow d = {.arena = arena,
+                  .function = function,
+                  .live_in = SW_NEW(arena, sw_units, function->blocks.count)};
+    collect_effects(&d, census);
+    find_first_effects(&d);
     SW_RESERVE(arena, d.steps, 2 * d.effects.count + 2);
-    SW_PUSH(arena, d.steps, (sw_fixed_step){.from = sw_read_point(function->instructions.count)});
-    for (uint32_t b = function->blocks.count; b-- > 0;)
-        pass_block(&d, b);
+    record_all(&d);
+    while (d.work.count > 0)
+        update_block(&d, d.work.items[--d.work.count]);
+    if (d.crossing)
+        record_all(&d);
     publish(&d, liveness);
 }

@@ -1,30 +1,21 @@
 /* Questions about one value's life. */
 #include <spillway/liveness.h>
 
+/* These two searches halve the same way whatever they find, which spares them a branch. */
 uint32_t sw_range_after(const sw_interval *interval, sw_point point)
 {
-    uint32_t low = 0, high = interval->range_count;
-    while (low < high) {
-        uint32_t middle = low + (high - low) / 2;
-        if (interval->ranges[middle].to <= point)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    uint32_t low = 0, count = interval->range_count;
+    for (; count > 1; count -= count / 2)
+        low += interval->ranges[low + count / 2 - 1].to <= point ? count / 2 : 0;
+    return count ? low + (interval->ranges[low].to <= point) : 0;
 }
 
 uint32_t sw_use_after(const sw_interval *interval, uint32_t instruction)
 {
-    uint32_t low = 0, high = interval->use_count;
-    while (low < high) {
-        uint32_t middle = low + (high - low) / 2;
-        if (interval->uses[middle].instruction < instruction)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    uint32_t low = 0, count = interval->use_count;
+    for (; count > 1; count -= count / 2)
+        low += interval->uses[low + count / 2 - 1].instruction < instruction ? count / 2 : 0;
+    return count ? low + (interval->uses[low].instruction < instruction) : 0;
 }
 
 bool sw_is_live_at(const sw_interval *interval, sw_point point)
@@ -44,13 +35,4 @@ bool sw_intervals_overlap(const sw_interval *a, const sw_interval *b)
             return true;
     }
     return false;
-}
-
-void sw_add_blocked(const sw_liveness *liveness, sw_range range, sw_units *blocked)
-{
-    const sw_fixed_step *step = &liveness->steps[liveness->step_at[range.from]];
-    if (range.fresh && range.from % 2 == 1) /* a write overrides its own instruction's clobbers */
-        sw_units_add(blocked, &step++->held);
-    for (; step->from < range.to; step++)
-        sw_units_add(blocked, &step->blocked);
 }

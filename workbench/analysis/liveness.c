@@ -143,6 +143,19 @@ static inline void finish_walk(finder *f, const walk *w, sw_interval *interval)
         interval->recompute = w->definition->instruction;
 }
 
+/* Most values are temporaries: written once, and read in that block alone. They need no walk. */
+static void describe_temporary(const sw_function *function, sw_interval *interval, sw_range *range)
+{
+    sw_use *first = (sw_use *)interval->uses, *last = first + interval->use_count - 1;
+    *range =
+        (sw_range){sw_write_point(first->instruction), sw_use_end(*last), first->written, true};
+    last->live_after = false;
+    interval->ranges = range;
+    interval->range_count = 1;
+    bool recomputable = function->instructions.items[first->instruction].traits & SW_RECOMPUTABLE;
+    interval->recompute = recomputable ? first->instruction : SW_NONE;
+}
+
 static void walk_local(finder *f, sw_value value)
 {
     walk w = start_walk(f, value);
@@ -177,25 +190,39 @@ static void walk_batch(finder *f)
     sw_empty_batch(&f->batch);
 }
 
-const sw_liveness *sw_find_liveness(sw_arena *arena, const sw_function *function)
+const sw_liveness *sw_find_liveness(sw_arena *arena, const sw_function *function,
+                                    const sw_census *census)
 {
-    sw_usage *usage = SW_NEW_RAW(arena, sw_usage, function->values.count);
-    sw_interval *intervals = sw_collect_uses(arena, function, usage);
+    uint32_t count = function->values.count;
+    sw_usage *usage = SW_NEW_RAW(arena, sw_usage, count);
+    sw_interval *intervals = sw_collect_uses(arena, function, census, usage);
     finder f = {.arena = arena,
                 .function = function,
                 .intervals = intervals,
                 .batch = sw_new_batch(arena, function, intervals)};
     f.room = f.room_end = SW_NEW_RAW(arena, sw_range, 0);
-    for (sw_value value = 0; value < function->values.count; value++) {
-        if (!usage[value].global)
+    sw_selection temporaries = sw_new_selection(arena, count),
+                 others = sw_new_selection(arena, count);
+    for (sw_value value = 0; value < count; value++) {
+        bool is_temporary =
+            !(usage[value].exposed | usage[value].intricate | (usage[value].writes ^ 1));
+        sw_select(&temporaries, value, is_temporary);
+        sw_select(&others, value, !is_temporary);
+    }
+    sw_range *ranges = SW_NEW_RAW(arena, sw_range, temporaries.count);
+    for (uint32_t t = 0; t < temporaries.count; t++)
+        describe_temporary(function, &intervals[temporaries.items[t]], &ranges[t]);
+    for (uint32_t o = 0; o < others.count; o++) {
+        sw_value value = others.items[o];
+        if (!usage[value].exposed)
             walk_local(&f, value);
-        while (usage[value].global && !sw_join_batch(&f.batch, value, usage[value].partial))
+        while (usage[value].exposed && !sw_join_batch(&f.batch, value, usage[value].partial))
             walk_batch(&f);
     }
     walk_batch(&f);
 
     sw_liveness *liveness = SW_NEW(arena, sw_liveness, 1);
     liveness->intervals = intervals;
-    sw_find_fixed_steps(arena, function, liveness);
+    sw_find_fixed_steps(arena, function, census, liveness);
     return liveness;
 }

@@ -36,10 +36,18 @@ double sw_option_number(const sw_problem *problem, const char *name)
     return text ? strtod(text, NULL) : 0;
 }
 
+const sw_census *sw_census_of(const sw_problem *problem)
+{
+    if (!problem->analyses->census)
+        problem->analyses->census = sw_take_census(problem->arena, problem->function);
+    return problem->analyses->census;
+}
+
 const sw_liveness *sw_liveness_of(const sw_problem *problem)
 {
     if (!problem->analyses->liveness)
-        problem->analyses->liveness = sw_find_liveness(problem->arena, problem->function);
+        problem->analyses->liveness =
+            sw_find_liveness(problem->arena, problem->function, sw_census_of(problem));
     return problem->analyses->liveness;
 }
 
@@ -109,14 +117,7 @@ double sw_saving_cost(const sw_problem *problem, sw_reg reg, const sw_units *use
 
 sw_units sw_fixed_writes(const sw_problem *problem)
 {
-    const sw_function *function = problem->function;
-    sw_units written = {{0}};
-    for (uint32_t k = 0; k < function->operands.count; k++) {
-        const sw_operand *operand = &function->operands.items[k];
-        if (operand->fixed && (operand->role & SW_WRITE))
-            sw_units_add(&written, sw_units_of(problem->target, operand->id));
-    }
-    return written;
+    return sw_census_of(problem)->fixed_writes;
 }
 
 sw_reg sw_register_around(const sw_problem *problem, sw_value value, uint32_t sub, sw_reg part)

@@ -61,7 +61,8 @@ sw_allocation *sw_new_allocation(sw_arena *arena, const sw_function *function)
     allocation->dropped = SW_NEW(arena, bool, function->instructions.count);
     for (uint32_t k = 0; k < function->operands.count; k++) {
         const sw_operand *operand = &function->operands.items[k];
-        allocation->registers[k] = operand->fixed ? operand->id : SW_NONE;
+        allocation->registers[k] =
+            operand->id | (operand->fixed - 1U); /* or SW_NONE, with no branch */
     }
     return allocation;
 }

@@ -1,4 +1,4 @@
-/* The heap, the name table and the counting sort. */
+/* The heap, the name table and the counting sorts. */
 #include <spillway/containers.h>
 
 #include <string.h>
@@ -110,10 +110,34 @@ sw_groups sw_group_by(sw_arena *arena, const uint32_t *first_key, size_t stride,
                         SW_NEW_RAW(arena, uint32_t, count)};
     for (uint32_t i = 0; i < count; i++)
         groups.first[key_at(first_key, stride, i)]++;
-    for (uint32_t group = 1; group <= group_count; group++)
-        groups.first[group] += groups.first[group - 1];
+    for (size_t group = 0, total = 0; group <= group_count; group++)
+        groups.first[group] = (uint32_t)(total += groups.first[group]);
     /* Each entry now marks its group's end; filling backwards brings it down to the start. */
     for (uint32_t i = count; i-- > 0;)
         groups.items[--groups.first[key_at(first_key, stride, i)]] = i;
     return groups;
+}
+
+/* A radix sort with two digits, each of half the bits. */
+uint32_t *sw_order_by(sw_arena *arena, const uint32_t *first_key, size_t stride, uint32_t count,
+                      uint32_t group_count)
+{
+    if (group_count / 4 <= count)
+        return sw_group_by(arena, first_key, stride, count, group_count).items;
+    uint32_t bits = (33 - (uint32_t)__builtin_clz(group_count)) / 2, base = 1U << bits;
+    uint32_t *low = SW_NEW(arena, uint32_t, 2 * base), *high = low + base;
+    uint32_t *order = SW_NEW_RAW(arena, uint32_t, 2 * (size_t)count), *by_low = order + count;
+    for (uint32_t i = 0; i < count; i++) {
+        low[key_at(first_key, stride, i) & (base - 1)]++;
+        high[key_at(first_key, stride, i) >> bits]++;
+    }
+    for (uint32_t digit = 1; digit < base; digit++) {
+        low[digit] += low[digit - 1];
+        high[digit] += high[digit - 1];
+    }
+    for (uint32_t i = count; i-- > 0;)
+        by_low[--low[key_at(first_key, stride, i) & (base - 1)]] = i;
+    for (uint32_t i = count; i-- > 0;)
+        order[--high[key_at(first_key, stride, by_low[i]) >> bits]] = by_low[i];
+    return order;
 }

@@ -84,10 +84,12 @@ static void deliver(sw_rewriter *r, uint32_t e, const sw_stay *from, const sw_st
     if (from && to && from->reg == to->reg && !(live & ~(from->lanes & to->lanes)))
         return;
     uint32_t place = sw_place_of_edge(r->function, e);
-    sw_departure departure = {{.place = edge->exclusive ? SW_NONE : place},
-                              sw_write_point(edge->instruction) - edge->exceptional,
-                              e};
-    sw_carry(r, place, from, to, live, departure);
+    sw_departure *departure = sw_carry(r, place, from, to, live);
+    if (departure) {
+        departure->at = sw_write_point(edge->instruction) - edge->exceptional;
+        departure->edge = e;
+        departure->store.place = edge->exclusive ? SW_NONE : place;
+    }
 }
 
 /* Where the rigid edges into a block all leave a value; NULL if they disagree. Another register

@@ -82,16 +82,16 @@ void sw_make_edits(sw_rewriter *r)
                              .shares_slots = r->shares_slots}};
     uint32_t place_count =
         sw_place_before(function->instructions.count, SW_ARRIVING) + function->edges.count;
-    sw_groups at = SW_GROUP_BY(r->arena, r->transfers, place, place_count);
+    const uint32_t *order = SW_ORDER_BY(r->arena, r->transfers, place, place_count);
     SW_RESERVE(r->arena, r->allocation->edits, r->transfers.count);
     for (uint32_t t = 0; t < r->transfers.count;) {
-        uint32_t place = r->transfers.items[at.items[t]].place, moves = 0;
+        uint32_t place = r->transfers.items[order[t]].place, moves = 0;
         sw_edit edit;
         do {
-            edit = edit_for(r, &r->transfers.items[at.items[t]]);
+            edit = edit_for(r, &r->transfers.items[order[t]]);
             moves += edit.kind == SW_EDIT_MOVE;
             SW_PUSH(r->arena, e.shuffler.pending, edit);
-        } while (++t < at.first[place + 1]);
+        } while (++t < r->transfers.count && r->transfers.items[order[t]].place == place);
         sw_units spare = {{0}};
         if (moves > 1 && sw_may_have_cycle(&e.shuffler))
             spare = spare_units(&e, place, &edit);

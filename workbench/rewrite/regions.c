@@ -53,24 +53,13 @@ static bool mark_frozen_changes(const sw_rewriter *r, sw_value value, uint64_t *
 /* An early write that is placed badly could leave no register for an `undef` read. */
 static void mark_crowded_idle_reads(const sw_rewriter *r, uint64_t *unfit)
 {
-    for (uint32_t i = 0; i < r->function->instructions.count; i++) {
+    for (const uint32_t *idle = r->census->idle.items; *idle != SW_NONE; idle++) {
+        uint32_t i = r->census->instruction_of[*idle];
         const sw_operand *operands = sw_operands_of(r->function, i);
-        bool idle = false, early = false;
-        for (uint32_t k = r->function->instructions.items[i].operand_count; k-- > 0;) {
-            idle |= sw_is_idle_read(&operands[k]);
-            early |= (operands[k].role & SW_EARLY) != 0;
-        }
-        if (idle && early)
-            sw_set_bit(unfit, i);
+        for (uint32_t k = r->function->instructions.items[i].operand_count; k-- > 0;)
+            if (operands[k].role & SW_EARLY)
+                sw_set_bit(unfit, i);
     }
-}
-
-static bool has_idle_reads(const sw_function *function)
-{
-    for (uint32_t k = 0; k < function->operands.count; k++)
-        if (sw_is_idle_read(&function->operands.items[k]))
-            return true;
-    return false;
 }
 
 static sw_segment segment_around(const sw_function *function, uint32_t i)
@@ -127,11 +116,9 @@ sw_segments sw_find_unfit_regions(sw_rewriter *r, bool *has_gaps)
     uint32_t count = function->instructions.count, *cursors = sw_new_cursors(r);
     uint64_t *unfit = sw_new_bits(r->arena, count);
     *has_gaps = false;
-    for (sw_value value = 0; value < function->values.count; value++) {
-        if (r->home[value] == SW_NONE) {
-            mark_unplaced_uses(r, value, cursors, unfit);
-            *has_gaps |= mark_frozen_changes(r, value, unfit);
-        }
+    for (const sw_value *value = r->homeless.items; *value != SW_NONE; value++) {
+        mark_unplaced_uses(r, *value, cursors, unfit);
+        *has_gaps |= mark_frozen_changes(r, *value, unfit);
     }
     for (uint32_t e = 0; e < function->edges.count; e++) {
         const sw_edge *edge = &function->edges.items[e];
@@ -140,8 +127,7 @@ sw_segments sw_find_unfit_regions(sw_rewriter *r, bool *has_gaps)
             sw_set_bit(unfit, function->blocks.items[edge->to].first);
         }
     }
-    if (has_idle_reads(function))
-        mark_crowded_idle_reads(r, unfit);
+    mark_crowded_idle_reads(r, unfit);
     sw_segments segments = {0};
     for (uint32_t i = 0; (i = sw_next_bit(unfit, count, i)) != SW_NONE;
          i = segments.items[segments.count - 1].end)

@@ -19,11 +19,10 @@ static const sw_use *use_at(const sw_rewriter *r, sw_value value, uint32_t instr
 /* Copies of nothing, and copies to a value that nobody reads, need no registers. */
 static void drop_idle_copies(sw_rewriter *r)
 {
-    for (uint32_t i = 0; i < r->function->instructions.count; i++) {
-        const sw_operand *ends = sw_operands_of(r->function, i);
-        if (r->function->instructions.items[i].traits & SW_COPY)
-            r->allocation->dropped[i] =
-                ends[1].undef || (!ends[0].fixed && !use_at(r, ends[0].id, i)->live_after);
+    for (const uint32_t *i = r->census->copies.items; *i != SW_NONE; i++) {
+        const sw_operand *ends = sw_operands_of(r->function, *i);
+        r->allocation->dropped[*i] =
+            ends[1].undef || (!ends[0].fixed && !use_at(r, ends[0].id, *i)->live_after);
     }
 }
 
@@ -85,44 +84,47 @@ static bool choose_for_undef(sw_rewriter *r, uint32_t i, uint32_t k)
                    sw_operand_name(r->function, operand).text);
 }
 
-static bool set_registers(sw_rewriter *r, uint32_t i, uint32_t *cursors)
+/* Gives the operands of values that have a home their register, and returns the others. */
+static sw_selection set_homes(sw_rewriter *r)
 {
-    const sw_instruction *instruction = &r->function->instructions.items[i];
-    const sw_operand *operands = r->function->operands.items;
-    uint32_t first = instruction->first_operand, end = first + instruction->operand_count;
-    sw_reg *registers = r->allocation->registers;
-    bool any_undef = false;
-    for (uint32_t k = first; k < end; k++) {
-        sw_value value = operands[k].id;
-        if (operands[k].fixed)
-            continue;
-        if (sw_is_idle_read(&operands[k])) {
-            any_undef = true;
-        } else if ((registers[k] = r->home[value]) == SW_NONE) {
-            const sw_stay *stay = sw_advance_stay(r, cursors, value, sw_read_point(i));
-            if ((operands[k].role & SW_WRITE) && (!stay || stay->to == sw_write_point(i)))
-                stay = &r->stays.items[cursors[value] + (stay != NULL)];
-            registers[k] = stay ? stay->reg : SW_NONE;
-        }
+    sw_selection others = sw_new_selection(r->arena, r->census->named.count);
+    for (const uint32_t *k = r->census->named.items; *k != SW_NONE; k++) {
+        sw_reg home = r->allocation->registers[*k] = r->home[r->function->operands.items[*k].id];
+        sw_select(&others, *k, home == SW_NONE);
     }
-    for (uint32_t k = first; any_undef && k < end; k++)
-        if (registers[k] == SW_NONE && !choose_for_undef(r, i, k))
-            return false;
-    if (instruction->traits & SW_COPY)
-        r->allocation->dropped[i] = sw_operand_register(r->function, r->allocation, first) ==
-                                    sw_operand_register(r->function, r->allocation, first + 1);
-    return true;
+    return sw_end_selection(others);
 }
 
-static bool set_all_registers(sw_rewriter *r)
+/* The cursors stop at the read point, since a read of the same value may be the next operand. */
+static sw_reg register_of(const sw_rewriter *r, uint32_t *cursors, const sw_operand *operand,
+                          uint32_t i)
 {
-    for (sw_value value = 0; value < r->function->values.count; value++)
-        if (sw_is_recomputed(r, value))
-            drop_idle_definition(r, value);
+    const sw_stay *stay = sw_advance_stay(r, cursors, operand->id, sw_read_point(i));
+    if ((operand->role & SW_WRITE) && (!stay || stay->to == sw_write_point(i)))
+        stay = &r->stays.items[cursors[operand->id] + (stay != NULL)];
+    return stay ? stay->reg : SW_NONE;
+}
+
+static bool set_registers(sw_rewriter *r)
+{
+    const sw_function *function = r->function;
+    const sw_census *census = r->census;
+    sw_allocation *allocation = r->allocation;
     uint32_t *cursors = sw_new_cursors(r);
-    for (uint32_t i = 0; i < r->function->instructions.count; i++)
-        if (!r->allocation->dropped[i] && !set_registers(r, i, cursors))
+    for (const uint32_t *k = set_homes(r).items; *k != SW_NONE; k++)
+        if (!allocation->dropped[census->instruction_of[*k]])
+            allocation->registers[*k] =
+                register_of(r, cursors, &function->operands.items[*k], census->instruction_of[*k]);
+    for (const uint32_t *k = census->idle.items; *k != SW_NONE; k++)
+        if (!allocation->dropped[census->instruction_of[*k]] &&
+            !choose_for_undef(r, census->instruction_of[*k], *k))
             return false;
+    for (const uint32_t *i = census->copies.items; *i != SW_NONE; i++) {
+        uint32_t first = function->instructions.items[*i].first_operand;
+        allocation->dropped[*i] =
+            allocation->dropped[*i] || sw_operand_register(function, allocation, first) ==
+                                           sw_operand_register(function, allocation, first + 1);
+    }
     return true;
 }
 
@@ -132,7 +134,12 @@ static sw_rewrite_status run_phases(sw_rewriter *r, const sw_answer *answer)
         return SW_BAD_PLACEMENT;
     drop_idle_copies(r);
     sw_join_spilled_copies(r);
-    if (!sw_fit_operands(r) || !set_all_registers(r))
+    if (!sw_fit_operands(r))
+        return SW_IMPOSSIBLE;
+    for (sw_value value = 0; value < r->function->values.count; value++)
+        if (sw_is_recomputed(r, value))
+            drop_idle_definition(r, value);
+    if (!set_registers(r))
         return SW_IMPOSSIBLE;
     sw_find_transfers(r);
     if (!sw_place_stores(r))
@@ -150,6 +157,7 @@ static sw_rewriter new_rewriter(const sw_problem *problem, sw_error *error)
         .arena = problem->arena,
         .problem = problem,
         .function = problem->function,
+        .census = sw_census_of(problem),
         .liveness = sw_liveness_of(problem),
         .allocation = sw_new_allocation(problem->arena, problem->function),
         .error = error,

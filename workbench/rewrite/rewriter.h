@@ -11,6 +11,7 @@
 #ifndef SPILLWAY_REWRITER_H
 #define SPILLWAY_REWRITER_H
 
+#include "census.h"
 #include "rewrite.h"
 
 typedef struct sw_stay {
@@ -57,6 +58,7 @@ typedef struct sw_rewriter {
     sw_arena *arena;
     const sw_problem *problem;
     const sw_function *function;
+    const sw_census *census;
     const sw_liveness *liveness;
     sw_allocation *allocation;
     sw_error *error;
@@ -64,11 +66,12 @@ typedef struct sw_rewriter {
     bool has_rigid_edges;
     sw_store_policy stores;
 
-    sw_stays stays;       /* by value, then in order */
-    uint32_t *first_stay; /* by value, and one more */
-    sw_reg *home;         /* by value: its register, if it has the same one all its life */
-    sw_units unsaved;     /* the callee-saved registers that nothing writes so far */
-    uint32_t *family;     /* union-find over values that share a slot; NULL if none do */
+    sw_stays stays;        /* by value, then in order */
+    uint32_t *first_stay;  /* by value, and one more */
+    sw_reg *home;          /* by value: its register, if it has the same one all its life */
+    sw_selection homeless; /* the values that have none */
+    sw_units unsaved;      /* the callee-saved registers that nothing writes so far */
+    uint32_t *family;      /* union-find over values that share a slot; NULL if none do */
     SW_ARRAY(sw_transfer) transfers;
     SW_ARRAY(sw_departure) departures; /* by value */
     sw_units *arriving;                /* by block: see sw_arriving_units */
@@ -86,9 +89,9 @@ void sw_make_edits(sw_rewriter *r);
 
 /* Adds the move or reload that carries the `live` lanes of a value across a place, from one stay
  * to another; NULL is memory. Where some lanes are left behind, or must come from memory, it also
- * adds the departure, of which it needs only `at`, `edge` and the store's place. */
-void sw_carry(sw_rewriter *r, uint32_t place, const sw_stay *from, const sw_stay *to, sw_lanes live,
-              sw_departure departure);
+ * adds a departure, which it returns for the caller to say where it is. */
+sw_departure *sw_carry(sw_rewriter *r, uint32_t place, const sw_stay *from, const sw_stay *to,
+                       sw_lanes live);
 void sw_transfer_on_edges(sw_rewriter *r, sw_value value);
 /* Whether any unsplittable edge leads into a join. */
 bool sw_has_rigid_edges(const sw_function *function);
@@ -158,11 +161,6 @@ static inline uint32_t sw_place_before(uint32_t instruction, sw_phase phase)
 static inline bool sw_is_recomputed(const sw_rewriter *r, sw_value value)
 {
     return r->recomputes && r->liveness->intervals[value].recompute != SW_NONE;
-}
-
-static inline bool sw_is_idle_read(const sw_operand *operand)
-{
-    return operand->undef && operand->role == SW_READ && !operand->fixed;
 }
 
 /* Whether values must be where they were at the instruction before. */

@@ -51,9 +51,9 @@ void sw_join_spilled_copies(sw_rewriter *r)
 {
     const sw_function *function = r->function;
     uint32_t *next = NULL;
-    for (uint32_t i = 0; i < function->instructions.count && r->shares_slots; i++) {
-        if (!(function->instructions.items[i].traits & SW_COPY) || r->allocation->dropped[i] ||
-            !is_spilled_copy(r, i))
+    for (uint32_t c = 0; c < r->census->copies.count && r->shares_slots; c++) {
+        uint32_t i = r->census->copies.items[c];
+        if (r->allocation->dropped[i] || !is_spilled_copy(r, i))
             continue;
         if (!next) {
             r->family = sw_alloc_none(r->arena, function->values.count);

@@ -79,6 +79,14 @@ static void cut_to_life(sw_rewriter *r, sw_value value, const sw_stays *spans)
     r->home[value] = find_home(r, value);
 }
 
+static bool are_apart(const sw_stays *spans)
+{
+    for (uint32_t i = 1; i < spans->count; i++)
+        if (spans->items[i - 1].to > spans->items[i].from)
+            return false;
+    return true;
+}
+
 /* Of two overlapping spans, the one that lasts longer takes over as soon as it can. */
 static void remove_overlaps(sw_stays *spans)
 {
@@ -105,17 +113,29 @@ static bool names_a_value(const sw_rewriter *r, const sw_placement *placement)
     return true;
 }
 
-/* `members` remembers, by class and register, the pairs that were found right. */
-static bool is_in_class(const sw_rewriter *r, const sw_placement *placement, uint64_t *members)
+/* Checks each pair of a class and a register once, and adds the units of all to `used`. */
+static bool check_placements(const sw_rewriter *r, const sw_answer *answer, sw_units *used)
 {
     const sw_target *target = r->function->target;
-    const sw_class *cls = sw_class_of(r->function, placement->value);
-    size_t pair = (size_t)(cls - target->classes.items) * target->registers.count + placement->reg;
-    if (!sw_has_bit(members, pair) && !sw_regs_contain(cls->regs, placement->reg))
-        return sw_fail(r->error, "%s is placed in %s, which is not of its class, %s",
-                       sw_value_name(r->function, placement->value).text,
-                       sw_register_name(target, placement->reg), cls->name);
-    sw_set_bit(members, pair);
+    uint64_t *checked =
+        sw_new_bits(r->arena, (size_t)target->classes.count * target->registers.count);
+    for (uint32_t p = 0; p < answer->placements.count; p++) {
+        const sw_placement *placement = &answer->placements.items[p];
+        if (!names_a_value(r, placement))
+            return false;
+        size_t pair =
+            (size_t)r->function->values.items[placement->value].cls * target->registers.count +
+            placement->reg;
+        if (sw_has_bit(checked, pair))
+            continue;
+        const sw_class *cls = sw_class_of(r->function, placement->value);
+        if (!sw_regs_contain(cls->regs, placement->reg))
+            return sw_fail(r->error, "%s is placed in %s, which is not of its class, %s",
+                           sw_value_name(r->function, placement->value).text,
+                           sw_register_name(target, placement->reg), cls->name);
+        sw_set_bit(checked, pair);
+        sw_units_add(used, sw_units_of(target, placement->reg));
+    }
     return true;
 }
 
@@ -129,20 +149,37 @@ void sw_mark_used(sw_rewriter *r, const sw_units *units)
     }
 }
 
+static void find_homeless(sw_rewriter *r)
+{
+    sw_selection homeless = sw_new_selection(r->arena, r->function->values.count);
+    for (sw_value value = 0; value < r->function->values.count; value++)
+        sw_select(&homeless, value, r->home[value] == SW_NONE);
+    r->homeless = sw_end_selection(homeless);
+}
+
+/* The usual case: one placement for a whole life. Returns whether it is that. */
+static bool settle(sw_rewriter *r, sw_placement placement)
+{
+    const sw_interval *interval = &r->liveness->intervals[placement.value];
+    const sw_range *range = interval->ranges, *end = range + interval->range_count;
+    if (range == end || placement.from > range->from || placement.to < end[-1].to ||
+        sw_is_divisible(r->function, placement.value))
+        return false;
+    SW_RESERVE(r->arena, r->stays, r->stays.count + interval->range_count);
+    for (; range < end; range++)
+        r->stays.items[r->stays.count++] = (sw_stay){range->from,   range->to,    placement.value,
+                                                     placement.reg, range->lanes, range->fresh};
+    r->home[placement.value] = placement.reg;
+    return true;
+}
+
 bool sw_make_stays(sw_rewriter *r, const sw_answer *answer)
 {
     const sw_function *function = r->function;
-    const sw_target *target = function->target;
-    uint64_t *members =
-        sw_new_bits(r->arena, (size_t)target->classes.count * target->registers.count);
-    sw_units used = sw_fixed_writes(r->problem);
-    for (uint32_t p = 0; p < answer->placements.count; p++) {
-        const sw_placement *placement = &answer->placements.items[p];
-        if (!names_a_value(r, placement) || !is_in_class(r, placement, members))
-            return false;
-        sw_units_add(&used, sw_units_of(target, placement->reg));
-    }
-    r->unsaved = sw_units_of_all(target, function->convention.callee_saved);
+    sw_units used = r->census->fixed_writes;
+    if (!check_placements(r, answer, &used))
+        return false;
+    r->unsaved = sw_units_of_all(function->target, function->convention.callee_saved);
     sw_mark_used(r, &used);
 
     sw_groups of = SW_GROUP_BY(r->arena, answer->placements, value, function->values.count);
@@ -151,20 +188,25 @@ bool sw_make_stays(sw_rewriter *r, const sw_answer *answer)
     SW_RESERVE(r->arena, r->stays, 2 * answer->placements.count + 1);
     sw_stays spans = {0};
     for (sw_value value = 0; value < function->values.count; value++) {
-        spans.count = 0;
-        for (uint32_t i = of.first[value]; i < of.first[value + 1]; i++) {
-            const sw_placement *placement = &answer->placements.items[of.items[i]];
+        const uint32_t *own = of.items + of.first[value], *end = of.items + of.first[value + 1];
+        r->first_stay[value] = r->stays.count;
+        if (end - own == 1 && settle(r, answer->placements.items[*own]))
+            continue;
+        for (spans.count = 0; own < end; own++) {
+            const sw_placement *placement = &answer->placements.items[*own];
             if (placement->from < placement->to)
                 SW_PUSH(r->arena, spans,
                         (sw_stay){placement->from, placement->to, value, placement->reg, UINT16_MAX,
                                   false});
         }
-        sort_by_start(&spans);
-        remove_overlaps(&spans);
-        r->first_stay[value] = r->stays.count;
+        if (!are_apart(&spans)) {
+            sort_by_start(&spans);
+            remove_overlaps(&spans);
+        }
         cut_to_life(r, value, &spans);
     }
     r->first_stay[function->values.count] = r->stays.count;
+    find_homeless(r);
     return true;
 }
 
@@ -215,6 +257,7 @@ void sw_change_stays(sw_rewriter *r, const sw_stays *changes)
         cut_to_life(r, value, &spans);
     }
     r->first_stay[value_count] = r->stays.count;
+    find_homeless(r);
 }
 
 uint32_t sw_stay_after(const sw_rewriter *r, sw_value value, sw_point point)
@@ -240,7 +283,7 @@ const sw_stay *sw_stay_at(const sw_rewriter *r, sw_value value, sw_point point)
 sw_sweep sw_new_sweep(const sw_rewriter *r)
 {
     return (sw_sweep){
-        .order = SW_GROUP_BY(r->arena, r->stays, from, 2 * r->function->instructions.count).items};
+        .order = SW_ORDER_BY(r->arena, r->stays, from, 2 * r->function->instructions.count)};
 }
 
 void sw_expire(sw_sweep *sweep, sw_point now)

@@ -17,6 +17,8 @@
 #define LAST_RESORT \
     1e6 /* a place that the policy does not choose is used only if no other will do */
 
+enum { BLOCKS_PER_STORE = 16 }; /* the search that saving one run of a store is worth */
+
 typedef struct run {
     sw_point from;
     uint32_t in, out;    /* nodes before and after its store; `in` is SW_NONE if it needs none */
@@ -228,9 +230,59 @@ static bool store_by_cut(planner *p, const sw_departure *departures, uint32_t co
     return true;
 }
 
+/* The only instruction that writes the value, or SW_NONE. */
+static uint32_t only_definition(const sw_interval *interval)
+{
+    uint32_t definition = SW_NONE, count = 0;
+    for (const sw_use *use = interval->uses; use < interval->uses + interval->use_count; use++) {
+        definition = use->writes ? use->instruction : definition;
+        count += use->writes;
+    }
+    return count == 1 ? definition : SW_NONE;
+}
+
+static uint32_t count_blocks_in_registers(const planner *p)
+{
+    const sw_instruction *code = p->function->instructions.items;
+    uint32_t count = 0;
+    for (uint32_t s = p->r->first_stay[p->value]; s < p->r->first_stay[p->value + 1]; s++) {
+        const sw_stay *stay = &p->r->stays.items[s];
+        count += code[(stay->to - 1) / 2].block - code[stay->from / 2].block + 1;
+    }
+    return count;
+}
+
+/* A value with one definition is stored right after it, with no search, if it also departs in that
+ * block, or if that store is too cheap to repay a cut through all the blocks of its life. */
+static bool store_after_only_definition(planner *p, const sw_departure *departures, uint32_t count)
+{
+    uint32_t i = only_definition(&p->r->liveness->intervals[p->value]);
+    if (i == SW_NONE || p->r->stores == SW_STORE_AT_EVICTION)
+        return false;
+    const sw_block *block = sw_block_of(p->function, i);
+    const sw_stay *stay = sw_stay_at(p->r, p->value, sw_write_point(i));
+    const sw_edge *edges = p->function->edges.items + block->first_out;
+    if (!stay || i + 1 == block->end || sw_is_frozen(p->function, i + 1) ||
+        (block->out_count && edges->instruction <= i) ||
+        (p->function->instructions.items[i].traits & SW_UNDEFINES))
+        return false;
+    bool departs_here = false;
+    for (uint32_t d = 0; d < count; d++)
+        departs_here |= departures[d].edge == SW_NONE && departures[d].at + 1 == stay->to &&
+                        stay->to <= sw_read_point(block->end);
+    if (!departs_here && count_blocks_in_registers(p) < BLOCKS_PER_STORE * (1 + block->frequency))
+        return false;
+    SW_PUSH(p->r->arena, p->r->transfers,
+            (sw_transfer){sw_place_before(i + 1, SW_ARRIVING), p->value, stay->reg, SW_NONE,
+                          stay->lanes});
+    return true;
+}
+
 static bool store_value(planner *p, const sw_departure *departures, uint32_t count)
 {
     p->value = departures->store.value;
+    if (store_after_only_definition(p, departures, count))
+        return true;
     p->runs.count = p->choices.count = 0;
     sw_clear_network(&p->network);
     find_runs(p);

@@ -5,8 +5,8 @@
  */
 #include "rewriter.h"
 
-void sw_carry(sw_rewriter *r, uint32_t place, const sw_stay *from, const sw_stay *to, sw_lanes live,
-              sw_departure departure)
+sw_departure *sw_carry(sw_rewriter *r, uint32_t place, const sw_stay *from, const sw_stay *to,
+                       sw_lanes live)
 {
     sw_lanes had = from ? from->lanes & live : 0, wanted = to ? to->lanes & live : 0;
     if (wanted & ~had)
@@ -14,11 +14,11 @@ void sw_carry(sw_rewriter *r, uint32_t place, const sw_stay *from, const sw_stay
     else if (wanted && from->reg != to->reg)
         SW_PUSH(r->arena, r->transfers,
                 (sw_transfer){place, to->value, from->reg, to->reg, wanted});
-    if (had && (had & wanted) != live && !sw_is_recomputed(r, from->value)) {
-        departure.store =
-            (sw_transfer){departure.store.place, from->value, from->reg, SW_NONE, had};
-        SW_PUSH(r->arena, r->departures, departure);
-    }
+    if (!had || (had & wanted) == live || sw_is_recomputed(r, from->value))
+        return NULL;
+    SW_PUSH(r->arena, r->departures,
+            (sw_departure){{place, from->value, from->reg, SW_NONE, had}, SW_NONE, SW_NONE});
+    return &r->departures.items[r->departures.count - 1];
 }
 
 /* The lanes whose contents last from the point before `point` to it, within one block. */
@@ -41,9 +41,11 @@ static void pass_point(sw_rewriter *r, const sw_stay *before, const sw_stay *aft
 {
     /* A value that gives up its register to a result is stored just before that instruction. */
     uint32_t place = sw_place_before(point / 2, point % 2 ? SW_ARRIVED : SW_ARRIVING);
-    sw_departure departure = {
-        {.place = sw_is_frozen(r->function, point / 2) ? SW_NONE : place}, point - 1, SW_NONE};
-    sw_carry(r, place, before, after, live, departure);
+    sw_departure *departure = sw_carry(r, place, before, after, live);
+    if (departure) {
+        departure->at = point - 1;
+        departure->store.place = sw_is_frozen(r->function, point / 2) ? SW_NONE : place;
+    }
 }
 
 static void transfer_within_blocks(sw_rewriter *r, sw_value value)
@@ -65,11 +67,11 @@ static void transfer_within_blocks(sw_rewriter *r, sw_value value)
 
 void sw_find_transfers(sw_rewriter *r)
 {
+    SW_RESERVE(r->arena, r->transfers, 2 * r->homeless.count);
+    SW_RESERVE(r->arena, r->departures, 2 * r->homeless.count);
     r->has_rigid_edges = sw_has_rigid_edges(r->function);
-    for (sw_value value = 0; value < r->function->values.count; value++) {
-        if (r->home[value] == SW_NONE) {
-            transfer_within_blocks(r, value);
-            sw_transfer_on_edges(r, value);
-        }
+    for (const sw_value *value = r->homeless.items; *value != SW_NONE; value++) {
+        transfer_within_blocks(r, *value);
+        sw_transfer_on_edges(r, *value);
     }
 }

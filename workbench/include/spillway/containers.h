@@ -86,7 +86,14 @@ typedef struct sw_groups {
 sw_groups sw_group_by(sw_arena *arena, const uint32_t *first_key, size_t stride, uint32_t count,
                       uint32_t group_count);
 
-/* Groups an SW_ARRAY of structures by one of their fields. */
+/* The `items` of sw_group_by alone, which is quicker if most groups are empty. */
+uint32_t *sw_order_by(sw_arena *arena, const uint32_t *first_key, size_t stride, uint32_t count,
+                      uint32_t group_count);
+
+/* The same for an SW_ARRAY of structures, by one of their fields. */
+#define SW_ORDER_BY(arena, array, field, group_count)                                       \
+    sw_order_by(arena, (array).count ? &(array).items->field : NULL, sizeof *(array).items, \
+                (array).count, group_count)
 #define SW_GROUP_BY(arena, array, field, group_count)                                       \
     sw_group_by(arena, (array).count ? &(array).items->field : NULL, sizeof *(array).items, \
                 (array).count, group_count)

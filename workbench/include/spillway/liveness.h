@@ -60,8 +60,6 @@ typedef struct sw_liveness {
     const uint32_t *step_at;      /* by point */
 } sw_liveness;
 
-const sw_liveness *sw_find_liveness(sw_arena *arena, const sw_function *function);
-
 /* The index of the first range that ends after `point`; `range_count` if there is none. */
 uint32_t sw_range_after(const sw_interval *interval, sw_point point);
 /* The index of the first use at or after an instruction; `use_count` if there is none. */
@@ -71,6 +69,14 @@ bool sw_intervals_overlap(const sw_interval *a, const sw_interval *b);
 
 /* Adds to `blocked` the units in which a value cannot stay throughout a range, because real
  * registers hold them or an instruction clobbers them. */
-void sw_add_blocked(const sw_liveness *liveness, sw_range range, sw_units *blocked);
+static inline void sw_add_blocked(const sw_liveness *liveness, sw_range range, sw_units *blocked)
+{
+    const sw_fixed_step *step = &liveness->steps[liveness->step_at[range.from]];
+    /* A write overrides its own instruction's clobbers. */
+    sw_units met = *(range.fresh & range.from % 2 ? &step->held : &step->blocked);
+    while ((++step)->from < range.to)
+        sw_units_add(&met, &step->blocked);
+    sw_units_add(blocked, &met);
+}
 
 #endif
