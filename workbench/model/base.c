@@ -8,14 +8,16 @@
 
 enum {
     ALIGNMENT = 16,
-    CHUNK_BYTES = 256 * 1024, /* holds all the work on a typical function */
+    FIRST_CHUNK = 256 * 1024, /* bytes; holds all the work on a typical function */
 };
 
-/* Under AddressSanitizer a forbidden gap follows each item, so that an overrun is caught. */
+/* Later chunks are large, since a page costs nothing until it is touched, and a call of malloc may
+ * first tidy up after the JSON parser, in an allocator's time. AddressSanitizer does pay for every
+ * page; and under it a forbidden gap follows each item, so that an overrun is caught. */
 #ifdef __SANITIZE_ADDRESS__
-enum { GAP = 16 };
+enum { LATER_CHUNK = 2 * FIRST_CHUNK, GAP = 16 };
 #else
-enum { GAP = 0 };
+enum { LATER_CHUNK = 64 * FIRST_CHUNK, GAP = 0 };
 #endif
 
 struct sw_chunk {
@@ -27,7 +29,7 @@ struct sw_chunk {
 static struct sw_chunk *take_chunk(sw_arena *arena, size_t size)
 {
     struct sw_chunk *chunk = arena->spare;
-    if (chunk && size <= chunk->size) {
+    if (chunk && size == chunk->size) {
         arena->spare = chunk->next;
     } else {
         chunk = malloc(sizeof *chunk + size);
@@ -47,17 +49,16 @@ void *sw_alloc_raw(sw_arena *arena, size_t count, size_t size)
     if (__builtin_mul_overflow(count, size, &bytes) || bytes > SIZE_MAX / 2)
         abort();
     size_t padded = (bytes + GAP + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
-    char *item;
-    if (padded > CHUNK_BYTES) {
-        item = take_chunk(arena, padded)->bytes;
-    } else {
-        if (!arena->next || padded > (size_t)(arena->end - arena->next)) {
-            arena->next = take_chunk(arena, CHUNK_BYTES)->bytes;
-            arena->end = arena->next + CHUNK_BYTES;
-        }
-        item = arena->next;
-        arena->next += padded;
+    while (!arena->next || (padded <= LATER_CHUNK / 2 && padded > (size_t)(arena->end - arena->next))) {
+        struct sw_chunk *chunk = take_chunk(arena, arena->next ? LATER_CHUNK : FIRST_CHUNK);
+        arena->next = chunk->bytes;
+        arena->end = chunk->bytes + chunk->size;
     }
+    char *item = arena->next;
+    if (padded > LATER_CHUNK / 2)
+        item = take_chunk(arena, padded)->bytes;
+    else
+        arena->next += padded;
     ASAN_UNPOISON_MEMORY_REGION(item, bytes);
     return item;
 }
@@ -109,13 +110,13 @@ char *sw_format(sw_arena *arena, const char *format, ...)
     return text;
 }
 
-/* Chunks of the usual size are kept. Those made for one large item go back to malloc. */
+/* Chunks of the usual sizes are kept. Those made for one large item go back to malloc. */
 void sw_arena_reset(sw_arena *arena)
 {
     while (arena->used) {
         struct sw_chunk *chunk = arena->used;
         arena->used = chunk->next;
-        if (chunk->size == CHUNK_BYTES) {
+        if (chunk->size == FIRST_CHUNK || chunk->size == LATER_CHUNK) {
             ASAN_POISON_MEMORY_REGION(chunk->bytes, chunk->size);
             chunk->next = arena->spare;
             arena->spare = chunk;
