@@ -32,7 +32,7 @@ static bool is_confined(const split_board *board, const split_web *web)
 {
     split_mask open = web->kind->bits & ~board->file->closed;
     split_mask left = open & ~web->fixed[SPLIT_WHOLE];
-    return left != open && 4 * split_count(left) < 3 * split_count(open);
+    return left != open && 4 * sw_count_bits(left) < 3 * sw_count_bits(open);
 }
 
 static bool wants_real_register(const split_board *board, const split_web *web)
@@ -61,10 +61,9 @@ enum {
  */
 static turn turn_of(const split_board *board, const split_web *web, split_mask all)
 {
-
     uint32_t points = board->file->point_count;
     uint32_t tier = TIERS_PER_WIDTH * (SW_MAX_LANES - web->kind->width);
-    if (4 * split_count(web->kind->bits) > 3 * split_count(all))
+    if (4 * sw_count_bits(web->kind->bits) > 3 * sw_count_bits(all))
         tier += TIERS / 2; /* small classes go before all others */
     bool local = is_local(board, web);
     if (wants_real_register(board, web))
@@ -88,11 +87,11 @@ static const uint32_t *order_webs(const split_board *board)
     for (uint32_t w = 0; w < count; w++)
         turns[w] = turn_of(board, &board->webs.items[w], all);
     const uint32_t *by_rank =
-        sw_group_by(file->arena, &turns->rank, sizeof *turns, count, 2 * file->point_count).items;
+        sw_order_by(file->arena, &turns->rank, sizeof *turns, count, 2 * file->point_count);
     uint32_t *tiers = SW_NEW_RAW(file->arena, uint32_t, count);
     for (uint32_t i = 0; i < count; i++)
         tiers[i] = turns[by_rank[i]].tier;
-    uint32_t *order = sw_group_by(file->arena, tiers, sizeof *tiers, count, TIERS).items;
+    uint32_t *order = sw_order_by(file->arena, tiers, sizeof *tiers, count, TIERS);
     for (uint32_t i = 0; i < count; i++)
         order[i] = by_rank[order[i]];
     return order;

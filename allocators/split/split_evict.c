@@ -246,7 +246,7 @@ static void report(const split_residence *residence, const split_pool *pool,
 {
     const split_region *region = &residence->regions.items[victim->region];
     const split_kind *kind = pool->kind;
-    uint32_t free = split_count(kind->bits & ~kind->fixed[point]);
+    uint32_t free = sw_count_bits(kind->bits & ~kind->fixed[point]);
     uint32_t needed = free + (uint32_t)-pool->room[point];
     sw_decision decision =
         sw_placed(split_tenant_of(residence, victim)->value, SW_NONE, victim->from, victim->to);

@@ -68,13 +68,14 @@ static split_mask bits_of_units(const split_file *file, const sw_units *units, c
 }
 
 /* What is in the way at each point, for registers that are made of `seen` units. */
-static const split_mask *find_fixed(const split_file *file, const sw_units *seen)
+static const split_mask *find_fixed(const split_file *file, const sw_units *seen, split_mask *ever)
 {
     split_mask *fixed = SW_NEW(file->arena, split_mask, file->point_count);
     for (const sw_fixed_step *step = file->liveness->steps; step->from != SW_NONE; step++) {
         if (!sw_units_meet(&step->blocked, seen))
             continue;
         split_mask bits = bits_of_units(file, &step->blocked, seen);
+        *ever |= bits;
         for (sw_point p = step->from, end = SW_MIN(step[1].from, file->point_count); p < end; p++)
             fixed[p] = bits;
     }
@@ -94,7 +95,7 @@ static void describe_choices(const split_file *file, split_kind *kind)
         kind->bits |= bits[SPLIT_WHOLE];
         kind->choice_at[split_lowest(bits[SPLIT_WHOLE])] = (uint8_t)c;
     }
-    kind->width = split_count(kind->choices[0].bits[SPLIT_WHOLE]);
+    kind->width = sw_count_bits(kind->choices[0].bits[SPLIT_WHOLE]);
 }
 
 /* A call may keep a register and clobber the wider one around it, so kinds that have folded units
@@ -104,12 +105,14 @@ static void describe_kinds(split_file *file)
     sw_units folded = number_units(file), unfolded = file->units;
     sw_units_remove(&unfolded, &folded);
     const split_mask *views[2] = {NULL, NULL};
+    split_mask ever[2] = {0, 0};
     for (uint32_t k = 0; k < file->kinds.count; k++) {
         split_kind *kind = file->kinds.items[k];
         bool wide = sw_units_meet(&kind->cls->units, &folded);
         if (!views[wide])
-            views[wide] = find_fixed(file, wide ? &file->units : &unfolded);
+            views[wide] = find_fixed(file, wide ? &file->units : &unfolded, &ever[wide]);
         kind->fixed = views[wide];
+        kind->ever_fixed = ever[wide];
         kind->index = k;
         describe_choices(file, kind);
     }
@@ -183,9 +186,11 @@ static void deal_values(split_files *files, const split_file *common)
     const sw_function *function = common->function;
     const sw_class *classes = function->target->classes.items;
     split_file **file_of = SW_NEW(common->arena, split_file *, function->target->classes.count);
-    for (uint32_t f = 0; f < files->count; f++)
+    for (uint32_t f = 0; f < files->count; f++) {
+        SW_RESERVE(common->arena, files->items[f].values, function->values.count);
         for (uint32_t k = 0; k < files->items[f].kinds.count; k++)
             file_of[files->items[f].kinds.items[k]->cls - classes] = &files->items[f];
+    }
     for (sw_value value = 0; value < function->values.count; value++) {
         if (!split_interval(common, value)->range_count)
             continue;
@@ -193,6 +198,18 @@ static void deal_values(split_files *files, const split_file *common)
         if (file)
             SW_PUSH(common->arena, file->values, value);
     }
+}
+
+static const bool *find_copied(const sw_problem *problem, const split_settings *settings)
+{
+    const sw_function *function = problem->function;
+    bool *is_copied = SW_NEW(problem->arena, bool, function->values.count);
+    for (const uint32_t *i = sw_copies_of(problem); *i != SW_NONE && settings->hints; i++)
+        for (const sw_operand *ends = sw_operands_of(function, *i), *end = ends; end < ends + 2;
+             end++)
+            if (!end->fixed)
+                is_copied[end->id] = true;
+    return is_copied;
 }
 
 split_files sw_split_find_files(const sw_problem *problem, const split_settings *settings)
@@ -208,6 +225,7 @@ split_files sw_split_find_files(const sw_problem *problem, const split_settings 
         .point_count = 2 * function->instructions.count,
         .jump = price_of(settings, problem->weights.jump, jump),
         .kind_of = SW_NEW(problem->arena, split_kind *, problem->target->classes.count),
+        .is_copied = find_copied(problem, settings),
         .saving_price = problem->weights.saved,
     };
     split_files files = {0};

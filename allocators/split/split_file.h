@@ -50,6 +50,7 @@ typedef struct split_kind {
     uint32_t width;          /* bits of one register */
     split_mask bits;         /* of all its registers */
     const split_mask *fixed; /* by point: what real registers hold or an instruction clobbers */
+    split_mask ever_fixed;   /* at any point */
     uint8_t choice_at[SPLIT_BITS]; /* the choice whose lowest bit this is */
     split_price move, spill, reload;
 } split_kind;
@@ -65,7 +66,8 @@ typedef struct split_file {
 
     SW_ARRAY(sw_value) values;
     SW_ARRAY(split_kind *) kinds;
-    split_kind **kind_of; /* by class */
+    split_kind **kind_of;  /* by class */
+    const bool *is_copied; /* by value: whether a copy may give it a hint */
     sw_units units;
     uint8_t bit_of[SW_MAX_UNITS];
 
@@ -131,11 +133,6 @@ static inline split_mask split_union(const split_mask *masks, sw_point from, sw_
 static inline uint32_t split_lowest(split_mask mask)
 {
     return (uint32_t)__builtin_ctzll(mask);
-}
-
-static inline uint32_t split_count(split_mask mask)
-{
-    return (uint32_t)__builtin_popcountll(mask);
 }
 
 #endif

@@ -32,7 +32,6 @@ static bool continues(const split_span *last, split_span span)
 
 void sw_split_add_span(sw_arena *arena, split_spans *spans, uint32_t first, split_span span)
 {
-
     if (span.from == span.to)
         return;
     if (spans->count > first && continues(&spans->items[spans->count - 1], span))

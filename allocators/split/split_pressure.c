@@ -16,12 +16,12 @@ static bool belongs_to(const split_kind *kind, const split_kind *owner)
 /* A kind that lacks only a register or two of another needs no pool of its own. */
 static bool needs_pool(const split_file *file, const split_kind *kind)
 {
-    uint32_t size = split_count(kind->bits);
+    uint32_t size = sw_count_bits(kind->bits);
     for (uint32_t k = 0; k < file->kinds.count; k++) {
         const split_kind *other = file->kinds.items[k];
         if (other == kind || other->fixed != kind->fixed || !belongs_to(kind, other))
             continue;
-        uint32_t other_size = split_count(other->bits);
+        uint32_t other_size = sw_count_bits(other->bits);
         if (other_size == size ? k < kind->index : 4 * size > 3 * other_size)
             return false;
     }
@@ -34,7 +34,7 @@ static void weigh_kinds(const split_file *file, split_pool *pool)
     for (uint32_t k = 0; k < file->kinds.count; k++) {
         const split_kind *kind = file->kinds.items[k];
         for (int part = 0; part < SPLIT_PARTS && belongs_to(kind, pool->kind); part++)
-            pool->weight[k][part] = (uint8_t)split_count(kind->choices[0].bits[part]);
+            pool->weight[k][part] = (uint8_t)sw_count_bits(kind->choices[0].bits[part]);
     }
 }
 
@@ -57,7 +57,7 @@ static void measure_pool(const split_file *file, split_pool *pool)
     int32_t pressure = 0, capacity = 0;
     for (sw_point p = 0; p < file->point_count; p++) {
         if (p == 0 || fixed[p] != fixed[p - 1])
-            capacity = (int32_t)split_count(pool->kind->bits & ~fixed[p]);
+            capacity = (int32_t)sw_count_bits(pool->kind->bits & ~fixed[p]);
         pressure += room[p];
         room[p] = capacity - pressure;
         if (room[p] < 0)
@@ -105,7 +105,7 @@ uint32_t sw_split_count_over(const split_pool *pool, sw_point from, sw_point to)
         if (to - from < 64)
             word &= (UINT64_C(1) << (to - from)) - 1;
         if (word)
-            count += split_count(word);
+            count += sw_count_bits(word);
     }
     return count;
 }

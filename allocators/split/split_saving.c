@@ -23,12 +23,13 @@ static void change_capacity(split_residence *residence, split_mask bits, int32_t
         const split_mask *fixed = pool->kind->fixed;
         split_mask own = bits & pool->kind->bits;
         sw_point end = own ? residence->file->point_count : 0;
-        bool ever_fixed = split_union(fixed, 0, end) & own;
+        bool ever_fixed = pool->kind->ever_fixed & own;
         for (sw_point from = 0, to = ever_fixed ? 0 : end; from < end; from = to) {
             while (to < end && !((fixed[to] ^ fixed[from]) & own))
                 to++;
             if (own & ~fixed[from])
-                sw_split_add_room(pool, from, to, sign * (int32_t)split_count(own & ~fixed[from]));
+                sw_split_add_room(pool, from, to,
+                                  sign * (int32_t)sw_count_bits(own & ~fixed[from]));
         }
     }
 }
@@ -43,7 +44,8 @@ static int32_t least_room(const split_file *file, const split_pool *pool, split_
     return least;
 }
 
-static void close_unneeded(split_residence *residence)
+/* Returns whether any is left open. */
+static bool close_unneeded(split_residence *residence)
 {
     split_file *file = residence->file;
     const split_pool *pools = residence->pools.items;
@@ -59,12 +61,11 @@ static void close_unneeded(split_residence *residence)
         bool needed = false;
         for (uint32_t i = 0; i < residence->pools.count && !needed; i++)
             needed = file->savers.items[s] & pools[i].kind->bits &&
-                     (int32_t)split_count(closed & pools[i].kind->bits) > spare[i];
+                     (int32_t)sw_count_bits(closed & pools[i].kind->bits) > spare[i];
         if (!needed)
             file->closed = closed;
     }
-    if (file->closed && file->closed != savers)
-        change_capacity(residence, file->closed, -1);
+    return file->closed != savers;
 }
 
 static bool is_over_full(const split_residence *residence)
@@ -147,13 +148,12 @@ static split_mask peers_of(const split_residence *residence, split_mask saver)
 void sw_split_price_savers(split_residence *residence)
 {
     split_file *file = residence->file;
-    if (!file->savers.count)
+    if (!file->savers.count || !close_unneeded(residence) || residence->evictions > FEW_EVICTIONS ||
+        !file->settings->saving)
         return;
-    close_unneeded(residence);
-    if (residence->evictions > FEW_EVICTIONS)
-        return;
+    change_capacity(residence, file->closed, -1);
     split_mask worthwhile = 0;
-    for (uint32_t s = file->savers.count; s-- > 0 && file->settings->saving;) {
+    for (uint32_t s = file->savers.count; s-- > 0;) {
         split_mask saver = file->savers.items[s];
         if (!(saver & (file->closed | worthwhile)) && !try_closing(residence, saver))
             worthwhile |= peers_of(residence, saver);

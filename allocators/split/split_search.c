@@ -83,13 +83,16 @@ uint8_t sw_split_best_free(split_board *board, const split_web *web, const split
         const split_choice *choice = &web->kind->choices[c];
         if (!split_is_free(choice, offer->busy))
             continue;
+        bool open = !(choice->bits[SPLIT_WHOLE] & board->file->closed);
+        if (!open && !credited && !(offer->hinted >> c & 1) &&
+            least <= offer->base + board->file->saving_price)
+            continue;
         double own = price_of(board, web, offer, c), rank = credited ? own - credit[c] : own;
         if (rank < least) {
             least = rank;
             best = (uint8_t)c;
             *price = own;
         }
-        bool open = !(choice->bits[SPLIT_WHOLE] & board->file->closed);
         if (open && !credited && !(offer->hinted >> c >> 1))
             break;
     }

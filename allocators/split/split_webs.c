@@ -117,7 +117,7 @@ static bool holds_only_copies(const split_board *board, const split_web *web,
 static void allow_sharing(const split_board *board, split_web *web)
 {
     const split_kind *kind = web->kind;
-    if (split_count(kind->bits) != kind->width * kind->choice_count)
+    if (sw_count_bits(kind->bits) != kind->width * kind->choice_count)
         return; /* its registers overlap each other */
     split_mask tried = 0;
     for (uint32_t c = web->first_copy; c < web->first_copy + web->copy_count; c++) {
@@ -143,32 +143,34 @@ static bool is_folded(const split_board *board, const split_web *web)
 static void add_web(split_board *board, sw_value value, uint32_t first_span, bool spilled)
 {
     const split_file *file = board->file;
-    split_web web = {.value = value,
-                     .kind = split_kind_of(file, value),
-                     .first_span = first_span,
-                     .span_count = board->spans.count - first_span,
-                     .first_copy = board->copies.count,
-                     .label = SPLIT_NO_CHOICE,
-                     .spilled = spilled};
-    if (!web.span_count)
+    if (board->spans.count == first_span)
         return;
+    SW_RESERVE(file->arena, board->webs, board->webs.count + 1);
+    split_web *web = &board->webs.items[board->webs.count];
+    *web = (split_web){.value = value,
+                       .kind = split_kind_of(file, value),
+                       .first_span = first_span,
+                       .span_count = board->spans.count - first_span,
+                       .first_copy = board->copies.count,
+                       .label = SPLIT_NO_CHOICE,
+                       .spilled = spilled};
     const split_span *spans = board->spans.items + first_span;
     uint32_t use = spilled ? sw_use_after(split_interval(file, value), spans[0].from / 2) : 0;
-    for (uint32_t s = 0; s < web.span_count; s++) {
-        web.fixed[spans[s].part] |= split_union(web.kind->fixed, spans[s].from, spans[s].to);
-        web.length += spans[s].to - spans[s].from;
-        if (file->settings->hints)
-            use = add_copies(board, &web, spans[s], use);
+    for (uint32_t s = 0; s < web->span_count; s++) {
+        web->fixed[spans[s].part] |= split_union(web->kind->fixed, spans[s].from, spans[s].to);
+        web->length += spans[s].to - spans[s].from;
+        if (file->is_copied[value])
+            use = add_copies(board, web, spans[s], use);
     }
-    if (is_folded(board, &web)) {
-        board->end_webs[board->copies.items[web.first_copy].end] = SW_NONE;
+    if (is_folded(board, web)) {
+        board->end_webs[board->copies.items[web->first_copy].end] = SW_NONE;
         return;
     }
-    if (web.copy_count) {
-        allow_sharing(board, &web);
-        web.floor = find_floor(board, &web);
+    if (web->copy_count) {
+        allow_sharing(board, web);
+        web->floor = find_floor(board, web);
     }
-    SW_PUSH(file->arena, board->webs, web);
+    board->webs.count++;
 }
 
 /* Threads the kept cells of each web into a list, in order, that starts at its leader. */
@@ -230,8 +232,9 @@ void sw_split_find_webs(split_board *board, split_residence *residence)
     board->starts = SW_NEW(file->arena, split_mask, file->point_count);
     board->end_bits = SW_NEW(file->arena, split_mask, file->point_count);
     board->end_webs = sw_alloc_none(file->arena, file->point_count);
-    SW_RESERVE(file->arena, board->spans, 2 * file->values.count + residence->life.cells.count);
-    SW_RESERVE(file->arena, board->webs, file->values.count + residence->evictions);
+    SW_RESERVE(file->arena, board->spans, 4 * file->values.count + residence->life.cells.count);
+    SW_RESERVE(file->arena, board->copies, file->values.count);
+    SW_RESERVE(file->arena, board->webs, file->values.count + residence->regions.count);
     for (uint32_t v = 0; v < file->values.count; v++) {
         uint32_t t = residence->tenant_of[v];
         if (t != SW_NONE && is_spilled(residence, &residence->tenants.items[t])) {

@@ -63,6 +63,11 @@ const sw_loops *sw_loops_of(const sw_problem *problem)
     return problem->analyses->loops;
 }
 
+const uint32_t *sw_copies_of(const sw_problem *problem)
+{
+    return sw_census_of(problem)->copies.items;
+}
+
 sw_units sw_blocked_units(const sw_problem *problem, sw_value value)
 {
     const sw_liveness *liveness = sw_liveness_of(problem);

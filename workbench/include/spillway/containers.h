@@ -30,6 +30,14 @@ static inline void sw_clear_bit(uint64_t *set, size_t bit)
     set[bit / 64] &= ~(UINT64_C(1) << bit % 64);
 }
 
+/* Where the processor may lack an instruction for this, the compiler's builtin is a call. */
+static inline uint32_t sw_count_bits(uint64_t word)
+{
+    word -= word >> 1 & UINT64_MAX / 3;
+    word = (word & UINT64_MAX / 5) + (word >> 2 & UINT64_MAX / 5);
+    return (uint32_t)(((word + (word >> 4)) & UINT64_MAX / 17) * (UINT64_MAX / 255) >> 56);
+}
+
 /* The first member that is at least `from` in a set of `bits` bits, or SW_NONE. */
 static inline uint32_t sw_next_bit(const uint64_t *set, uint32_t bits, uint32_t from)
 {

@@ -53,7 +53,7 @@ static inline uint32_t sw_units_count(const sw_units *set)
 {
     uint32_t count = 0;
     for (int w = 0; w < SW_MAX_UNITS / 64; w++)
-        count += (uint32_t)__builtin_popcountll(set->words[w]);
+        count += sw_count_bits(set->words[w]);
     return count;
 }
 
