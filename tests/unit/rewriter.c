@@ -114,6 +114,38 @@ TEST(slots_are_shared_unless_the_function_calls_setjmp)
     assert_int_equal(try_function(arena, function, "", NULL, NULL).allocation->slots.count, 2);
 }
 
+/* Of two registers, a `base` can have only r1. */
+static sw_function *two_bases_around(sw_arena *arena, const char *between)
+{
+    return with_registers(
+        arena, 2,
+        sw_format(arena, "%%c = op; op %%c; %%a:base = op; %%b:base = op; %s; op %%a; return",
+                  between));
+}
+
+TEST(an_idle_register_of_a_wider_class_serves_as_a_slot)
+{
+    sw_function *function = two_bases_around(arena, "op %b");
+    assert_edits(function, "b@r1 c@r0", "move a 3, move a 5");
+    assert_int_equal(try_function(arena, function, "b@r1 c@r0", NULL, NULL).allocation->slots.count,
+                     0);
+    assert_string_equal(edits_with(arena, function, "b@r1 c@r0", "shelter", "off"),
+                        "spill a 3, reload a 5");
+}
+
+TEST(a_register_that_is_taken_or_clobbered_is_no_shelter)
+{
+    assert_edits(two_bases_around(arena, "%c = op %b"), "b@r1 c@r0", "spill a 3, reload a 5");
+    assert_edits(two_bases_around(arena, "call %b"), "b@r1 c@r0", "spill a 3, reload a 5");
+    assert_edits(two_bases_around(arena, "r0 = op %b"), "b@r1 c@r0", "spill a 3, reload a 5");
+}
+
+TEST(no_shelter_is_taken_from_a_class_that_the_function_does_not_use)
+{
+    assert_edits(with_registers(arena, 2, "%a:base = op; %b:base = op; op %b; op %a; return"),
+                 "b@r1", "spill a 1, reload a 3");
+}
+
 TEST(a_placed_value_is_saved_and_restored_to_make_room)
 {
     sw_function *function =
@@ -255,6 +287,9 @@ int main(void)
         ARENA_TEST(a_value_with_another_definition_is_not_recomputed),
         ARENA_TEST(copies_fold_into_spills_and_reloads),
         ARENA_TEST(slots_are_shared_unless_the_function_calls_setjmp),
+        ARENA_TEST(an_idle_register_of_a_wider_class_serves_as_a_slot),
+        ARENA_TEST(a_register_that_is_taken_or_clobbered_is_no_shelter),
+        ARENA_TEST(no_shelter_is_taken_from_a_class_that_the_function_does_not_use),
         ARENA_TEST(a_placed_value_is_saved_and_restored_to_make_room),
         ARENA_TEST(placed_operands_move_when_they_break_up_the_pairs),
         ARENA_TEST(a_store_goes_between_a_hot_definition_and_a_hot_eviction),

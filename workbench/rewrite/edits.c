@@ -68,6 +68,7 @@ static sw_units spare_units(editor *e, uint32_t place, const sw_edit *edit)
     }
     sw_units_remove(&spare, &busy);
     sw_units_remove(&spare, &e->r->unsaved);
+    sw_units_remove(&spare, &e->r->sheltering);
     return spare;
 }
 

@@ -6,6 +6,7 @@ const sw_option sw_rewrite_options[] = {
     {"reuse", "on", "on|off", "skip a reload while the value's last register is untouched"},
     {"stores", "cut", "cut|definition|eviction",
      "store at the cheapest cut, after each definition, or at each eviction"},
+    {"shelter", "on", "on|off", "spill to an idle register of a wider class instead of a slot"},
     {"slots", "shared", "shared|own", "whether values that are never live together share a slot"},
     {0},
 };
@@ -145,8 +146,11 @@ static sw_rewrite_status run_phases(sw_rewriter *r, const sw_answer *answer)
     if (!sw_place_stores(r))
         return SW_IMPOSSIBLE;
     if (r->transfers.count > 0) {
+        if (r->uses_shelters)
+            sw_find_shelters(r);
         sw_assign_slots(r);
         sw_make_edits(r);
+        sw_move_to_shelters(r);
     }
     return SW_REWRITTEN;
 }
@@ -164,6 +168,8 @@ static sw_rewriter new_rewriter(const sw_problem *problem, sw_error *error)
         .recomputes = !sw_option_is(problem, "recompute", "off"),
         .reuses = !sw_option_is(problem, "reuse", "off"),
         .shares_slots = !sw_option_is(problem, "slots", "own") && !problem->function->calls_setjmp,
+        .uses_shelters =
+            !sw_option_is(problem, "shelter", "off") && !problem->function->calls_setjmp,
         .stores = sw_option_is(problem, "stores", "definition") ? SW_STORE_AT_DEFINITION
                   : sw_option_is(problem, "stores", "eviction") ? SW_STORE_AT_EVICTION
                                                                 : SW_STORE_BY_CUT,

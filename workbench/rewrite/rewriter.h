@@ -5,7 +5,8 @@
  *   fit.c        adds short stays for operands that have none, evicting others if it must
  *   transfers.c  lists the moves and reloads between stays within blocks, and edges.c on edges
  *   stores.c     chooses where values are stored
- *   slots.c      gives out slots
+ *   shelters.c   finds idle registers of a wider class to store them in
+ *   slots.c      gives out slots to the rest
  *   edits.c      puts the transfers of each place in a safe order (shuffle.c)
  */
 #ifndef SPILLWAY_REWRITER_H
@@ -48,6 +49,13 @@ typedef struct sw_departure {
     uint32_t edge;     /* SW_NONE within a block */
 } sw_departure;
 
+/* A register that takes the place of a value's slot. */
+typedef struct sw_shelter {
+    bool found;
+    sw_class_id cls;
+    sw_reg reg;
+} sw_shelter;
+
 typedef enum sw_store_policy {
     SW_STORE_BY_CUT,
     SW_STORE_AT_DEFINITION,
@@ -62,7 +70,7 @@ typedef struct sw_rewriter {
     const sw_liveness *liveness;
     sw_allocation *allocation;
     sw_error *error;
-    bool recomputes, reuses, shares_slots;
+    bool recomputes, reuses, shares_slots, uses_shelters;
     bool has_rigid_edges;
     sw_store_policy stores;
 
@@ -75,6 +83,8 @@ typedef struct sw_rewriter {
     SW_ARRAY(sw_transfer) transfers;
     SW_ARRAY(sw_departure) departures; /* by value */
     sw_units *arriving;                /* by block: see sw_arriving_units */
+    sw_shelter *shelters;              /* by value; NULL if none has one */
+    sw_units sheltering;               /* of all shelters */
     uint32_t *slot;                    /* by value */
     sw_units lacking;                  /* after a failure: the units of which there were too few */
 } sw_rewriter;
@@ -84,8 +94,10 @@ void sw_join_spilled_copies(sw_rewriter *r);
 bool sw_fit_operands(sw_rewriter *r);
 void sw_find_transfers(sw_rewriter *r);
 bool sw_place_stores(sw_rewriter *r);
+void sw_find_shelters(sw_rewriter *r);
 void sw_assign_slots(sw_rewriter *r);
 void sw_make_edits(sw_rewriter *r);
+void sw_move_to_shelters(sw_rewriter *r);
 
 /* Adds the move or reload that carries the `live` lanes of a value across a place, from one stay
  * to another; NULL is memory. Where some lanes are left behind, or must come from memory, it also

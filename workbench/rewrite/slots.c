@@ -107,8 +107,8 @@ void sw_assign_slots(sw_rewriter *r)
     for (uint32_t t = 0; t < r->transfers.count; t++) {
         const sw_transfer *transfer = &r->transfers.items[t];
         sw_value leader = leader_of(r, transfer->value);
-        if ((transfer->from == SW_NONE || transfer->to == SW_NONE) &&
-            !sw_is_recomputed(r, leader) && life_of[leader] == SW_NONE) {
+        if ((transfer->from == SW_NONE || transfer->to == SW_NONE) && life_of[leader] == SW_NONE &&
+            !sw_is_recomputed(r, leader) && !(r->shelters && r->shelters[leader].found)) {
             life_of[leader] = lives.count;
             SW_PUSH(r->arena, lives, (lifetime){SW_NONE, 0, leader});
         }
