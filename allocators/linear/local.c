@@ -14,7 +14,7 @@ enum { LOOKAHEAD = 64 }; /* points: how far past the next use it tries to keep o
 typedef struct residence {
     sw_point from, to; /* `to` is the end of its latest use, and 0 while it is in memory */
     sw_point safe;     /* up to here, no real register or call needs its register */
-    uint32_t next_use; /* among the value's uses */
+    const sw_use *next_use, *no_use; /* those of its uses that are still to come */
 } residence;
 
 typedef struct local {
@@ -28,12 +28,9 @@ typedef struct local {
 /* NULL if there is none in this block, or if it does not want the present contents. */
 static inline const sw_use *next_read(const local *l, sw_value value)
 {
-    const sw_interval *interval = &l->scan.liveness->intervals[value];
-    const sw_use *use = &interval->uses[l->of[value].next_use];
-    return l->of[value].next_use < interval->use_count && use->instruction < l->block->end &&
-                   use->reads
-               ? use
-               : NULL;
+    const sw_use *use = l->of[value].next_use;
+    return use < l->of[value].no_use && (use->instruction < l->block->end) & use->reads ? use
+                                                                                        : NULL;
 }
 
 static inline void release(local *l, sw_value value)
@@ -104,16 +101,15 @@ static inline sw_reg pick_free(local *l, sw_value value, sw_point from, sw_point
     sw_units busy = blocked_over(l, from, to, true);
     sw_units_add(&busy, &l->occupied);
     l->of[value].safe = to;
-    return sw_pick_register(&l->scan, value, l->of[value].next_use - 1, &busy, why);
+    uint32_t use = (uint32_t)(l->of[value].next_use - l->scan.liveness->intervals[value].uses) - 1;
+    return sw_pick_register(&l->scan, value, use, &busy, why);
 }
 
 /* The end of the reads that follow the next one closely. */
 static sw_point end_of_burst(const local *l, sw_value value, const sw_use *next)
 {
-    const sw_interval *interval = &l->scan.liveness->intervals[value];
     uint32_t limit = SW_MIN(l->block->end, next->instruction + LOOKAHEAD / 2);
-    while (next + 1 < interval->uses + interval->use_count && next[1].reads &&
-           next[1].instruction < limit)
+    while (next + 1 < l->of[value].no_use && next[1].reads && next[1].instruction < limit)
         next++;
     return sw_read_point(next->instruction) + 1;
 }
@@ -122,9 +118,7 @@ static sw_point end_of_burst(const local *l, sw_value value, const sw_use *next)
 static sw_reg find_register(local *l, sw_value value, sw_point from, sw_point to, const char **why)
 {
     const sw_use *next =
-        to % 2 == 0 || !l->scan.liveness->intervals[value].uses[l->of[value].next_use - 1].writes
-            ? next_read(l, value)
-            : NULL;
+        to % 2 == 0 || !l->of[value].next_use[-1].writes ? next_read(l, value) : NULL;
     sw_reg reg = SW_NONE;
     if (next) {
         sw_point reached = sw_read_point(next->instruction) + 1, end = end_of_burst(l, value, next);
@@ -199,51 +193,68 @@ typedef struct operand_use {
     const sw_use *use;
 } operand_use;
 
-/* Takes the uses of an instruction off their values' lists. */
-static uint32_t collect_uses(local *l, uint32_t i, operand_use *uses)
+/* An instruction's uses: those that need their register as it starts, and those that write. */
+typedef struct instruction_uses {
+    operand_use inputs[SW_MAX_OPERANDS], results[SW_MAX_OPERANDS];
+    uint32_t input_count, result_count;
+    bool any_missing; /* some input is in memory */
+} instruction_uses;
+
+/* Takes the uses of an instruction off their values' lists, and holds the inputs in place. */
+static void collect_uses(local *l, uint32_t i, instruction_uses *uses)
 {
     const sw_operand *operand = sw_operands_of(l->scan.function, i);
-    uint32_t count = 0;
+    uint32_t inputs = 0, results = 0;
+    bool any_missing = false;
     for (uint32_t k = l->scan.function->instructions.items[i].operand_count; k > 0;
          k--, operand++) {
-        if (operand->fixed)
+        residence *stay = operand->fixed ? NULL : &l->of[operand->id];
+        if (!stay || stay->next_use == stay->no_use || stay->next_use->instruction != i)
             continue;
-        const sw_interval *interval = &l->scan.liveness->intervals[operand->id];
-        residence *stay = &l->of[operand->id];
-        if (stay->next_use == interval->use_count ||
-            interval->uses[stay->next_use].instruction != i)
-            continue;
-        const sw_use *use = &interval->uses[stay->next_use++];
-        stay->to = stay->to ? sw_write_point(i) + use->tied : 0;
-        uses[count++] = (operand_use){operand->id, use};
+        const sw_use *use = stay->next_use++;
+        bool is_input = use->reads | use->early;
+        stay->to = (sw_write_point(i) + use->tied) * (stay->to != 0);
+        any_missing |= is_input & !stay->to;
+        uses->inputs[inputs] = uses->results[results] = (operand_use){operand->id, use};
+        inputs += is_input;
+        results += use->writes;
     }
-    return count;
+    uses->input_count = inputs;
+    uses->result_count = results;
+    uses->any_missing = any_missing;
 }
 
 static void allocate_instruction(local *l, uint32_t i)
 {
-    operand_use uses[SW_MAX_OPERANDS];
-    uint32_t count = collect_uses(l, i, uses);
+    instruction_uses uses;
+    collect_uses(l, i, &uses);
+    const operand_use *inputs_end = uses.inputs + uses.input_count,
+                      *results_end = uses.results + uses.result_count;
     sw_point reading = sw_read_point(i), writing = sw_write_point(i);
-    for (uint32_t k = 0; k < count; k++)
-        if ((uses[k].use->reads || uses[k].use->early) && !l->of[uses[k].value].to)
-            load(l, uses[k].value, reading, writing + (uses[k].use->tied || uses[k].use->early));
-    for (uint32_t k = 0; k < count; k++)
-        if (l->of[uses[k].value].to == writing)
-            keep_or_release(l, uses[k].value, uses[k].use->writes);
-    for (uint32_t k = 0; k < count; k++)
-        if (uses[k].use->writes && !uses[k].use->tied && !uses[k].use->early)
-            load(l, uses[k].value, writing, writing + 1);
-    for (uint32_t k = 0; k < count; k++)
-        if (l->of[uses[k].value].to == writing + 1)
-            keep_or_release(l, uses[k].value, false);
+    for (const operand_use *in = uses.inputs; uses.any_missing && in < inputs_end; in++)
+        if (!l->of[in->value].to)
+            load(l, in->value, reading, writing + (in->use->tied || in->use->early));
+    for (const operand_use *in = uses.inputs; in < inputs_end; in++)
+        if (l->of[in->value].to == writing)
+            keep_or_release(l, in->value, in->use->writes);
+    for (const operand_use *out = uses.results; out < results_end; out++)
+        if (!out->use->tied && !out->use->early)
+            load(l, out->value, writing, writing + 1);
+    for (const operand_use *out = uses.results; out < results_end; out++)
+        if (l->of[out->value].to == writing + 1)
+            keep_or_release(l, out->value, false);
 }
 
 static bool allocate(const sw_problem *problem, sw_answer *answer)
 {
     const sw_function *function = problem->function;
     local l = {.scan = sw_start_scan(problem, answer),
-               .of = SW_NEW(problem->arena, residence, function->values.count)};
+               .of = SW_NEW_RAW(problem->arena, residence, function->values.count)};
+    for (sw_value value = 0; value < function->values.count; value++) {
+        const sw_interval *interval = &l.scan.liveness->intervals[value];
+        l.of[value] =
+            (residence){.next_use = interval->uses, .no_use = interval->uses + interval->use_count};
+    }
     for (uint32_t b = 0; b < function->blocks.count; b++) {
         l.block = &function->blocks.items[b];
         for (uint32_t i = l.block->first; i < l.block->end; i++)

@@ -21,6 +21,7 @@ sw_scan sw_start_scan(const sw_problem *problem, sw_answer *answer)
         .liveness = sw_liveness_of(problem),
         .answer = answer,
         .latest = sw_alloc_none(problem->arena, problem->function->values.count),
+        .is_copied = sw_copied_values(problem),
         .used = sw_fixed_writes(problem),
     };
     sw_find_unsaved(&scan);
@@ -71,7 +72,8 @@ sw_reg sw_pick_register(const sw_scan *scan, sw_value value, uint32_t use, const
         return scan->latest[value];
     const sw_interval *interval = &scan->liveness->intervals[value];
     *why = "it makes a copy empty";
-    for (uint32_t u = use; u < interval->use_count && u < use + HINT_USES; u++) {
+    uint32_t end = scan->is_copied[value] ? SW_MIN(interval->use_count, use + HINT_USES) : 0;
+    for (uint32_t u = use; u < end; u++) {
         sw_reg hint = copy_hint(scan, value, interval->uses[u].instruction);
         if (is_free(scan, hint, busy))
             return hint;

@@ -10,9 +10,10 @@ typedef struct sw_scan {
     const sw_target *target;
     const sw_liveness *liveness;
     sw_answer *answer;
-    sw_reg *latest;   /* by value: the register that it was given last, or SW_NONE */
-    sw_units used;    /* written so far */
-    sw_units unsaved; /* callee-saved registers that are not */
+    sw_reg *latest;        /* by value: the register that it was given last, or SW_NONE */
+    const bool *is_copied; /* by value */
+    sw_units used;         /* written so far */
+    sw_units unsaved;      /* callee-saved registers that are not */
 } sw_scan;
 
 sw_scan sw_start_scan(const sw_problem *problem, sw_answer *answer);

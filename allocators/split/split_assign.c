@@ -1,10 +1,11 @@
 /* Assignment: gives the webs their registers one by one, and then mends the copies that are left.
  *
- * Webs that want a real register go first, and then those with the fewest choices: small classes,
- * wide ones, those that cross calls. Then come those that span blocks, longest first, and last the
- * local ones from top to bottom, which colours an interval graph best. Residence has left room,
- * so one that finds no register free is only in an unlucky pattern: others are moved aside for it,
- * and failing that it, or whichever web in its way is cheaper to split, is routed.
+ * Webs that want a real register go first, and are split at once if only colder code needs it. Next
+ * are those with the fewest choices: small classes, wide ones, those that cross calls. Then come
+ * those that span blocks, longest first, and last the local ones from top to bottom, which colours
+ * an interval graph best. Residence has left room, so one that finds no register free is only in an
+ * unlucky pattern: others are moved aside for it, and failing that it, or whichever web in its way
+ * is cheaper to split, is routed.
  */
 #include "split_webs.h"
 
@@ -16,6 +17,7 @@ enum {
 };
 
 static const double nothing = 1e-6;
+static const double frequent = 0.75; /* a copy that runs in most calls of the function */
 static const double good_enough =
     0.8; /* a split at this price, a few cold moves, is not bettered */
 
@@ -44,12 +46,46 @@ static bool wants_real_register(const split_board *board, const split_web *web)
     return total > web->floor + nothing;
 }
 
+/* Whether real registers and calls take some bits from a web only in code colder than this. */
+static bool is_lost_only_below(const split_board *board, const split_web *web, split_mask bits,
+                               double frequency)
+{
+    for (uint32_t s = web->first_span; s < web->first_span + web->span_count; s++) {
+        split_span span = board->spans.items[s];
+        for (sw_point end; span.from < span.to; span.from = end) {
+            const sw_block *block = sw_block_of(board->file->function, span.from / 2);
+            end = SW_MIN(span.to, sw_read_point(block->end));
+            if (block->frequency >= frequency &&
+                split_union(web->kind->fixed, span.from, end) & bits)
+                return false;
+        }
+    }
+    return true;
+}
+
+/* Whether a web could have the real register of a frequent copy, were it not for some colder code:
+ * typically an argument whose register an error path needs. */
+static bool is_thwarted(const split_board *board, const split_web *web)
+{
+    if (web->floor <= nothing || !board->file->settings->route || is_local(board, web))
+        return false;
+    for (uint32_t c = web->first_copy; c < web->first_copy + web->copy_count; c++) {
+        uint32_t end = board->copies.items[c].end;
+        double frequency = split_frequency(board->file, end / 2);
+        split_mask real = board->end_bits[end ^ 1] & web->kind->bits & web->fixed[SPLIT_WHOLE];
+        if (real && frequency >= frequent && is_lost_only_below(board, web, real, frequency))
+            return true;
+    }
+    return false;
+}
+
 typedef struct turn {
     uint32_t tier, rank; /* lower is earlier */
 } turn;
 
 enum {
     HINTED,
+    THWARTED,
     CONFINED,
     GLOBAL,
     LOCAL,
@@ -68,6 +104,8 @@ static turn turn_of(const split_board *board, const split_web *web, split_mask a
     bool local = is_local(board, web);
     if (wants_real_register(board, web))
         tier = HINTED;
+    else if (web->thwarted)
+        tier = THWARTED;
     else
         tier += is_confined(board, web) ? CONFINED : local ? LOCAL : GLOBAL;
     bool by_position = local && (tier % TIERS_PER_WIDTH == LOCAL || web->length < SHORT_WEB);
@@ -199,10 +237,18 @@ void sw_split_assign(split_board *board)
 {
     if (!board->webs.count)
         return;
+    for (uint32_t w = 0; w < board->webs.count; w++)
+        board->webs.items[w].thwarted = is_thwarted(board, &board->webs.items[w]);
     const uint32_t *order = order_webs(board);
     board->effort = 5 * (int64_t)EFFORT_PER_WEB;
-    for (uint32_t i = 0; i < board->webs.count; i++)
+    for (uint32_t i = 0; i < board->webs.count; i++) {
         place_web(board, order[i]);
+        if (board->webs.items[order[i]].thwarted) {
+            board->steps.count = 0;
+            sw_split_reroute(board, order[i]);
+            report(board, order[i], "reroute", "only colder code needs the register of its copy");
+        }
+    }
 }
 
 /* The price of a web's moves that another register, or several, might save. */

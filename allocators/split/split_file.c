@@ -200,18 +200,6 @@ static void deal_values(split_files *files, const split_file *common)
     }
 }
 
-static const bool *find_copied(const sw_problem *problem, const split_settings *settings)
-{
-    const sw_function *function = problem->function;
-    bool *is_copied = SW_NEW(problem->arena, bool, function->values.count);
-    for (const uint32_t *i = sw_copies_of(problem); *i != SW_NONE && settings->hints; i++)
-        for (const sw_operand *ends = sw_operands_of(function, *i), *end = ends; end < ends + 2;
-             end++)
-            if (!end->fixed)
-                is_copied[end->id] = true;
-    return is_copied;
-}
-
 split_files sw_split_find_files(const sw_problem *problem, const split_settings *settings)
 {
     const sw_function *function = problem->function;
@@ -225,7 +213,7 @@ split_files sw_split_find_files(const sw_problem *problem, const split_settings 
         .point_count = 2 * function->instructions.count,
         .jump = price_of(settings, problem->weights.jump, jump),
         .kind_of = SW_NEW(problem->arena, split_kind *, problem->target->classes.count),
-        .is_copied = find_copied(problem, settings),
+        .is_copied = sw_copied_values(problem),
         .saving_price = problem->weights.saved,
     };
     split_files files = {0};

@@ -67,7 +67,7 @@ typedef struct split_file {
     SW_ARRAY(sw_value) values;
     SW_ARRAY(split_kind *) kinds;
     split_kind **kind_of;  /* by class */
-    const bool *is_copied; /* by value: whether a copy may give it a hint */
+    const bool *is_copied; /* by value */
     sw_units units;
     uint8_t bit_of[SW_MAX_UNITS];
 

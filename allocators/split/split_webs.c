@@ -159,7 +159,7 @@ static void add_web(split_board *board, sw_value value, uint32_t first_span, boo
     for (uint32_t s = 0; s < web->span_count; s++) {
         web->fixed[spans[s].part] |= split_union(web->kind->fixed, spans[s].from, spans[s].to);
         web->length += spans[s].to - spans[s].from;
-        if (file->is_copied[value])
+        if (file->settings->hints && file->is_copied[value])
             use = add_copies(board, web, spans[s], use);
     }
     if (is_folded(board, web)) {

@@ -25,7 +25,8 @@ typedef struct split_web {
     double edits;                  /* the price of those that its route adds */
     uint8_t label;                 /* SPLIT_NO_CHOICE if it is routed, or not yet placed */
     bool placed, locked;
-    bool spilled; /* its value is in memory somewhere, and so is stored anyway */
+    bool thwarted; /* only cold code keeps it out of the real register that it wants */
+    bool spilled;  /* its value is in memory somewhere, and so is stored anyway */
 } split_web;
 
 /* A web as it was before it was placed or lifted. */

@@ -156,11 +156,22 @@ TEST(another_value_moves_aside)
     assert_true(measure(arena, 2, text, ":route=off:eject=off").spills > 0);
 }
 
-TEST(polish_moves_an_argument_only_on_the_path_with_the_call)
+TEST(polish_moves_a_result_only_on_the_path_with_the_call)
 {
-    const char *text = "entry: r0; %a = copy r0; branch %a -> work out;"
-                       "work: 0.5; call; op %a; call; op %a; goto -> out; out: return";
+    const char *text =
+        "entry: branch -> some out; some: 0.5; r0 = op; %a = copy r0; branch %a -> work out;"
+        "work: 0.25; call; op %a; call; op %a; goto -> out; out: return";
     assert_true(measure(arena, 4, text, "").cost < measure(arena, 4, text, ":polish=off").cost);
+}
+
+TEST(an_argument_keeps_its_register_although_an_error_path_needs_it)
+{
+    sw_measures m = measure(arena, 8,
+                            "entry: r0; %a = copy r0; %b = op; %c = op %a; branch %c -> error out;"
+                            "error: 0.001; r0 = op; r1 = copy %a; call r0, r1; return;"
+                            "out: op %a, %b; %d = op; op %d; op %b; return",
+                            "");
+    assert_true(m.cost < 0.01);
 }
 
 TEST(singles_leave_room_for_a_pair)
@@ -221,7 +232,8 @@ int main(void)
         ARENA_TEST(a_changed_value_does_not),
         ARENA_TEST(a_value_moves_between_registers_rather_than_spill),
         ARENA_TEST(another_value_moves_aside),
-        ARENA_TEST(polish_moves_an_argument_only_on_the_path_with_the_call),
+        ARENA_TEST(polish_moves_a_result_only_on_the_path_with_the_call),
+        ARENA_TEST(an_argument_keeps_its_register_although_an_error_path_needs_it),
         ARENA_TEST(singles_leave_room_for_a_pair),
         ARENA_TEST(one_value_for_many_calls_costs_a_move_each),
         ARENA_TEST(extreme_pressure_costs_one_reload_a_value),

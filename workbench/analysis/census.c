@@ -59,10 +59,22 @@ static sw_units find_fixed_writes(const sw_function *function, sw_selection fixe
     return written;
 }
 
+static const bool *find_copied(sw_arena *arena, const sw_function *function, sw_selection copies)
+{
+    bool *is_copied = SW_NEW(arena, bool, function->values.count + 1);
+    for (uint32_t c = 0; c < copies.count; c++) {
+        const sw_operand *ends = sw_operands_of(function, copies.items[c]);
+        for (int k = 0; k < 2; k++)
+            is_copied[ends[k].fixed ? function->values.count : ends[k].id] = true;
+    }
+    return is_copied;
+}
+
 const sw_census *sw_take_census(sw_arena *arena, const sw_function *function)
 {
     sw_census *census = SW_NEW(arena, sw_census, 1);
     select_operands(arena, function, census, select_instructions(arena, function, census));
     census->fixed_writes = find_fixed_writes(function, census->fixed);
+    census->is_copied = find_copied(arena, function, census->copies);
     return census;
 }

@@ -16,6 +16,7 @@ typedef struct sw_census {
     /* Operands: real registers, `undef` reads of values, and all others. */
     sw_selection fixed, idle, named;
     sw_selection copies, clobbering; /* instructions */
+    const bool *is_copied;           /* by value */
     sw_units fixed_writes;
 } sw_census;
 

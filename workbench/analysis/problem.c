@@ -63,9 +63,9 @@ const sw_loops *sw_loops_of(const sw_problem *problem)
     return problem->analyses->loops;
 }
 
-const uint32_t *sw_copies_of(const sw_problem *problem)
+const bool *sw_copied_values(const sw_problem *problem)
 {
-    return sw_census_of(problem)->copies.items;
+    return sw_census_of(problem)->is_copied;
 }
 
 sw_units sw_blocked_units(const sw_problem *problem, sw_value value)

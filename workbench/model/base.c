@@ -49,16 +49,18 @@ void *sw_alloc_raw(sw_arena *arena, size_t count, size_t size)
     if (__builtin_mul_overflow(count, size, &bytes) || bytes > SIZE_MAX / 2)
         abort();
     size_t padded = (bytes + GAP + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
-    while (!arena->next || (padded <= LATER_CHUNK / 2 && padded > (size_t)(arena->end - arena->next))) {
-        struct sw_chunk *chunk = take_chunk(arena, arena->next ? LATER_CHUNK : FIRST_CHUNK);
-        arena->next = chunk->bytes;
-        arena->end = chunk->bytes + chunk->size;
-    }
-    char *item = arena->next;
-    if (padded > LATER_CHUNK / 2)
+    char *item;
+    if (padded > LATER_CHUNK / 2) {
         item = take_chunk(arena, padded)->bytes;
-    else
+    } else {
+        while (!arena->next || padded > (size_t)(arena->end - arena->next)) {
+            struct sw_chunk *chunk = take_chunk(arena, arena->next ? LATER_CHUNK : FIRST_CHUNK);
+            arena->next = chunk->bytes;
+            arena->end = chunk->bytes + chunk->size;
+        }
+        item = arena->next;
         arena->next += padded;
+    }
     ASAN_UNPOISON_MEMORY_REGION(item, bytes);
     return item;
 }

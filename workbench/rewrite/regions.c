@@ -21,8 +21,10 @@ static void mark_unplaced_uses(sw_rewriter *r, sw_value value, uint32_t *cursors
     for (uint32_t u = 0; u < interval->use_count; u++) {
         sw_use use = interval->uses[u];
         const sw_stay *first = sw_advance_stay(r, cursors, value, sw_use_start(use));
-        const sw_stay *last = sw_advance_stay(r, cursors, value, sw_use_end(use) - 1);
-        if ((first && last) || r->allocation->dropped[use.instruction])
+        if (first && (first->to >= sw_use_end(use) ||
+                      sw_advance_stay(r, cursors, value, sw_use_end(use) - 1)))
+            continue;
+        if (r->allocation->dropped[use.instruction])
             continue;
         if (needs_no_code(r, value, use))
             r->allocation->dropped[use.instruction] = true;

@@ -67,31 +67,51 @@ void sw_join_spilled_copies(sw_rewriter *r)
 typedef struct lifetime {
     sw_point from, to;
     sw_value leader;
+    uint32_t slot;
 } lifetime;
 
-/* The slots of one shape, each under the point from which it is free. */
+typedef SW_ARRAY(lifetime) lifetimes;
+
+/* The free slots of one shape. */
 typedef struct pool {
     const sw_class *shape;
-    sw_heap slots;
+    SW_ARRAY(uint32_t) slots;
 } pool;
 
 typedef SW_ARRAY(pool) pool_array;
 
-static uint32_t take_slot(sw_rewriter *r, pool_array *pools, const lifetime *life)
+static pool *pool_of(const sw_rewriter *r, pool_array *pools, const lifetime *life)
 {
     const sw_class *cls = sw_class_of(r->function, life->leader);
-    uint32_t p = 0, slot = r->allocation->slots.count;
+    uint32_t p = 0;
     while (p < pools->count && !same_shape(pools->items[p].shape, cls))
         p++;
     if (p == pools->count)
         SW_PUSH(r->arena, *pools, (pool){.shape = cls});
-    sw_heap *slots = &pools->items[p].slots;
-    if (r->shares_slots && slots->count > 0 && slots->items[0].key <= life->from)
-        slot = sw_heap_pop(slots).item;
-    else
-        SW_PUSH(r->arena, r->allocation->slots, (sw_slot){cls->size, cls->lane_count});
-    sw_heap_push(r->arena, slots, life->to, slot);
-    return slot;
+    return &pools->items[p];
+}
+
+static void hand_out_slots(sw_rewriter *r, lifetimes lives)
+{
+    uint32_t point_count = 2 * r->function->instructions.count + 1;
+    const uint32_t *starting = SW_ORDER_BY(r->arena, lives, from, point_count),
+                   *ending = SW_ORDER_BY(r->arena, lives, to, point_count);
+    pool_array pools = {0};
+    for (uint32_t l = 0; l < lives.count; l++) {
+        lifetime *life = &lives.items[starting[l]];
+        for (; r->shares_slots && lives.items[*ending].to <= life->from; ending++) {
+            pool *freed = pool_of(r, &pools, &lives.items[*ending]);
+            SW_PUSH(r->arena, freed->slots, lives.items[*ending].slot);
+        }
+        pool *own = pool_of(r, &pools, life);
+        if (own->slots.count > 0) {
+            life->slot = own->slots.items[--own->slots.count];
+        } else {
+            life->slot = r->allocation->slots.count;
+            SW_PUSH(r->arena, r->allocation->slots,
+                    (sw_slot){own->shape->size, own->shape->lane_count});
+        }
+    }
 }
 
 static sw_value leader_of(const sw_rewriter *r, sw_value value)
@@ -99,40 +119,37 @@ static sw_value leader_of(const sw_rewriter *r, sw_value value)
     return r->family ? sw_find_leader(r->family, value) : value;
 }
 
+static bool needs_slot(const sw_rewriter *r, sw_value value)
+{
+    return !sw_is_recomputed(r, value) && !(r->shelters && r->shelters[value].found);
+}
+
 void sw_assign_slots(sw_rewriter *r)
 {
-    uint32_t value_count = r->function->values.count;
-    uint32_t *life_of = sw_alloc_none(r->arena, value_count);
-    SW_ARRAY(lifetime) lives = {0};
+    /* By value: first the index of its family's lifetime, and in the end its slot. */
+    uint32_t *life_of = r->slot = sw_alloc_none(r->arena, r->function->values.count);
+    lifetimes lives = {0};
+    SW_RESERVE(r->arena, lives, r->homeless.count);
     for (uint32_t t = 0; t < r->transfers.count; t++) {
         const sw_transfer *transfer = &r->transfers.items[t];
         sw_value leader = leader_of(r, transfer->value);
-        if ((transfer->from == SW_NONE || transfer->to == SW_NONE) && life_of[leader] == SW_NONE &&
-            !sw_is_recomputed(r, leader) && !(r->shelters && r->shelters[leader].found)) {
+        if (life_of[leader] == SW_NONE && (transfer->from == SW_NONE || transfer->to == SW_NONE) &&
+            needs_slot(r, leader)) {
             life_of[leader] = lives.count;
-            SW_PUSH(r->arena, lives, (lifetime){SW_NONE, 0, leader});
+            SW_PUSH(r->arena, lives, (lifetime){SW_NONE, 0, leader, SW_NONE});
         }
     }
-    for (sw_value value = 0; value < value_count; value++) {
-        const sw_interval *interval = &r->liveness->intervals[value];
-        uint32_t l = life_of[value] = life_of[leader_of(r, value)];
+    for (const sw_value *value = r->homeless.items; *value != SW_NONE; value++) {
+        const sw_interval *interval = &r->liveness->intervals[*value];
+        uint32_t l = life_of[*value] = life_of[leader_of(r, *value)];
         if (l < lives.count) {
             lives.items[l].from = SW_MIN(lives.items[l].from, interval->ranges[0].from);
             lives.items[l].to =
                 SW_MAX(lives.items[l].to, interval->ranges[interval->range_count - 1].to);
         }
     }
-    sw_heap order = {0};
-    for (uint32_t l = 0; l < lives.count; l++)
-        sw_heap_push(r->arena, &order, lives.items[l].from, l);
-    pool_array pools = {0};
-    uint32_t *slot_of_life = SW_NEW(r->arena, uint32_t, lives.count);
-    while (order.count > 0) {
-        uint32_t l = sw_heap_pop(&order).item;
-        slot_of_life[l] = take_slot(r, &pools, &lives.items[l]);
-    }
-    r->slot = life_of;
-    for (sw_value value = 0; value < value_count; value++)
-        if (life_of[value] != SW_NONE)
-            r->slot[value] = slot_of_life[life_of[value]];
+    hand_out_slots(r, lives);
+    for (const sw_value *value = r->homeless.items; *value != SW_NONE; value++)
+        if (life_of[*value] < lives.count)
+            r->slot[*value] = lives.items[life_of[*value]].slot;
 }

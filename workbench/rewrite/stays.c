@@ -262,15 +262,10 @@ void sw_change_stays(sw_rewriter *r, const sw_stays *changes)
 
 uint32_t sw_stay_after(const sw_rewriter *r, sw_value value, sw_point point)
 {
-    uint32_t low = r->first_stay[value], high = r->first_stay[value + 1];
-    while (low < high) {
-        uint32_t middle = low + (high - low) / 2;
-        if (r->stays.items[middle].to <= point)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    uint32_t low = r->first_stay[value], count = r->first_stay[value + 1] - low;
+    for (; count > 1; count -= count / 2)
+        low += r->stays.items[low + count / 2 - 1].to <= point ? count / 2 : 0;
+    return count ? low + (r->stays.items[low].to <= point) : low;
 }
 
 const sw_stay *sw_stay_at(const sw_rewriter *r, sw_value value, sw_point point)

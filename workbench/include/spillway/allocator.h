@@ -61,8 +61,8 @@ static inline sw_regs sw_choices(const sw_problem *problem, sw_value value)
 const sw_liveness *sw_liveness_of(const sw_problem *problem);
 const sw_interval *sw_interval_of(const sw_problem *problem, sw_value value);
 const sw_loops *sw_loops_of(const sw_problem *problem);
-/* The instructions that are copies, in order, and then SW_NONE. */
-const uint32_t *sw_copies_of(const sw_problem *problem);
+/* By value: whether it is an end of some copy, and so may get a hint. */
+const bool *sw_copied_values(const sw_problem *problem);
 /* The units in which a value cannot stay for its whole life. */
 sw_units sw_blocked_units(const sw_problem *problem, sw_value value);
 /* What it would cost to keep a value in memory, or to recompute it, at every use. */
