@@ -116,8 +116,7 @@ sw_units sw_update_pieces(sw_pieces *pieces, const sw_current *current)
     advance(pieces, &pieces->active, current->now);
     advance(pieces, &pieces->inactive, current->now);
     sw_units taken = pieces->held;
-    for (uint32_t i = pieces->inactive.count;
-         i-- > 0 && pieces->inactive.items[i].changes < current->end;) {
+    for (uint32_t i = sw_first_clashing(pieces, current); i < pieces->inactive.count; i++) {
         sw_piece *piece = &pieces->inactive.items[i];
         if ((piece->clash = first_clash(piece, current)) != SW_NONE)
             sw_units_add(&taken, units_of(pieces, piece));

@@ -223,7 +223,7 @@ static sw_input_status cut_corpus(sw_cutter *cutter, sw_error *error)
     if (status != SW_INPUT_OK || cutter->header.count > 0)
         return status;
     if (memmem(cutter->text.items, cutter->text.count, "\"status\"", strlen("\"status\"")))
-        sw_fail(error, "these are results, not a corpus; to read them, `compare` needs --results");
+        sw_fail(error, "these are results, not a corpus; reading them needs --results");
     else
         sw_fail(error, "this JSON is not a corpus, which starts with a header such as "
                        "{\"format\": \"" SW_CORPUS_FORMAT "\", \"target\": \"arm32\"}");

@@ -92,7 +92,8 @@ void sw_make_edits(sw_rewriter *r)
             edit = edit_for(r, &r->transfers.items[order[t]]);
             moves += edit.kind == SW_EDIT_MOVE;
             SW_PUSH(r->arena, e.shuffler.pending, edit);
-        } while (++t < r->transfers.count && r->transfers.items[order[t]].place == place);
+            t++;
+        } while (t < r->transfers.count && r->transfers.items[order[t]].place == place);
         sw_units spare = {{0}};
         if (moves > 1 && sw_may_have_cycle(&e.shuffler))
             spare = spare_units(&e, place, &edit);
