@@ -4,6 +4,7 @@
 // operands for the rest of a value's register, where another value may be living.
 #include "plugin.h"
 
+#include <llvm/ADT/SmallSet.h>
 #include <llvm/CodeGen/TargetFrameLowering.h>
 
 namespace spillway
@@ -37,6 +38,7 @@ class Applier
     void locateVariables(MachineBasicBlock &block);
     void substituteRegisters();
     void eraseDropped();
+    void nameHalves(MachineBasicBlock &block);
 
     const Machine &machine;
     const Translation &translation;
@@ -231,6 +233,25 @@ void Applier::eraseDropped()
     }
 }
 
+// If one of an instruction's two results is stored, Hexagon's scheduler may look among them for a
+// half of the other, and crashes if it finds only the pair.
+void Applier::nameHalves(MachineBasicBlock &block)
+{
+    SmallSet<Register, 16> stored;
+    for (MachineInstr &instruction : reverse(block)) {
+        if (instruction.getNumExplicitDefs() == 2 &&
+            stored.contains(instruction.getOperand(1).getReg()))
+            for (MCPhysReg half : registers.subregs(instruction.getOperand(0).getReg()))
+                instruction.addOperand(MachineOperand::CreateReg(half, true, true));
+        if (instruction.mayStore() && instruction.getNumExplicitOperands() > 0) {
+            const MachineOperand &last =
+                instruction.getOperand(instruction.getNumExplicitOperands() - 1);
+            if (last.isReg())
+                stored.insert(last.getReg());
+        }
+    }
+}
+
 void Applier::run()
 {
     for (uint32_t index = 0; index < function.instructions.count; index++)
@@ -243,6 +264,9 @@ void Applier::run()
     insertEdits();
     substituteRegisters();
     eraseDropped();
+    if (strcmp(machine.target->name, "hexagon") == 0)
+        for (MachineBasicBlock &block : result)
+            nameHalves(block);
     values.clearVirtRegs();
     restoreLiveness(result);
 }
