@@ -3,13 +3,32 @@
 
 enum { HINT_USES = 4 }; /* how many uses ahead to look for a copy */
 
-void sw_find_unsaved(sw_scan *scan)
+void sw_mark_saved(sw_scan *scan, const sw_units *units)
 {
     sw_regs callee_saved = scan->function->convention.callee_saved;
-    scan->unsaved = (sw_units){{0}};
-    for (uint32_t i = 0; i < callee_saved.count; i++)
-        if (!sw_units_meet(sw_units_of(scan->target, callee_saved.items[i]), &scan->used))
-            sw_units_add(&scan->unsaved, sw_units_of(scan->target, callee_saved.items[i]));
+    for (uint32_t i = 0; i < callee_saved.count; i++) {
+        const sw_units *saved = sw_units_of(scan->target, callee_saved.items[i]);
+        if (!sw_units_meet(saved, units))
+            continue;
+        sw_units_remove(&scan->unsaved, saved);
+        if (!sw_units_meet(units, &scan->unsaved))
+            return;
+    }
+}
+
+/* The first unit of each of a class's choices, side by side. */
+static const uint8_t **list_first_units(const sw_problem *problem)
+{
+    const sw_target *target = problem->target;
+    const uint8_t **lists = SW_NEW_RAW(problem->arena, const uint8_t *, target->classes.count);
+    for (sw_class_id cls = 0; cls < target->classes.count; cls++) {
+        sw_regs order = problem->usable->orders[cls];
+        uint8_t *units = order.count ? SW_NEW_RAW(problem->arena, uint8_t, order.count) : NULL;
+        for (uint32_t i = 0; i < order.count; i++)
+            units[i] = target->registers.items[order.items[i]].unit[0];
+        lists[cls] = units;
+    }
+    return lists;
 }
 
 sw_scan sw_start_scan(const sw_problem *problem, sw_answer *answer)
@@ -22,9 +41,11 @@ sw_scan sw_start_scan(const sw_problem *problem, sw_answer *answer)
         .answer = answer,
         .latest = sw_alloc_none(problem->arena, problem->function->values.count),
         .is_copied = sw_copied_values(problem),
+        .first_units = list_first_units(problem),
         .used = sw_fixed_writes(problem),
+        .unsaved = sw_units_of_all(problem->target, problem->function->convention.callee_saved),
     };
-    sw_find_unsaved(&scan);
+    sw_mark_saved(&scan, &scan.used);
     SW_RESERVE(answer->arena, answer->placements, 2 * problem->function->values.count);
     return scan;
 }
@@ -52,15 +73,10 @@ static bool is_free(const sw_scan *scan, sw_reg reg, const sw_units *busy)
 static inline sw_reg first_free(const sw_scan *scan, sw_value value, const sw_units *busy)
 {
     sw_regs choices = sw_choices(scan->problem, value);
-    sw_units own = sw_class_of(scan->function, value)->units;
-    sw_units_keep(&own, &scan->problem->usable->units);
-    if (sw_units_within(&own, busy))
-        return SW_NONE;
-    for (uint32_t i = 0; i < choices.count; i++) {
-        const sw_register *reg = &scan->target->registers.items[choices.items[i]];
-        if (!sw_has_bit(busy->words, reg->unit[0]) && !sw_units_meet(&reg->units, busy))
+    const uint8_t *first_units = scan->first_units[scan->function->values.items[value].cls];
+    for (uint32_t i = 0; i < choices.count; i++)
+        if (!sw_has_bit(busy->words, first_units[i]) && is_free(scan, choices.items[i], busy))
             return choices.items[i];
-    }
     return SW_NONE;
 }
 

@@ -10,10 +10,11 @@ typedef struct sw_scan {
     const sw_target *target;
     const sw_liveness *liveness;
     sw_answer *answer;
-    sw_reg *latest;        /* by value: the register that it was given last, or SW_NONE */
-    const bool *is_copied; /* by value */
-    sw_units used;         /* written so far */
-    sw_units unsaved;      /* callee-saved registers that are not */
+    sw_reg *latest;              /* by value: the register that it was given last, or SW_NONE */
+    const bool *is_copied;       /* by value */
+    const uint8_t **first_units; /* by class and choice */
+    sw_units used;               /* written so far */
+    sw_units unsaved;            /* callee-saved registers that are not */
 } sw_scan;
 
 sw_scan sw_start_scan(const sw_problem *problem, sw_answer *answer);
@@ -23,8 +24,8 @@ sw_scan sw_start_scan(const sw_problem *problem, sw_answer *answer);
  * `*why` says which of these it is. */
 sw_reg sw_pick_register(const sw_scan *scan, sw_value value, uint32_t use, const sw_units *busy,
                         const char **why);
-/* Brings `unsaved` up to date with `used`. */
-void sw_find_unsaved(sw_scan *scan);
+/* Takes out of `unsaved` the registers that overlap some units. */
+void sw_mark_saved(sw_scan *scan, const sw_units *units);
 
 static inline void sw_take_register(sw_scan *scan, sw_value value, sw_reg reg)
 {
@@ -34,7 +35,7 @@ static inline void sw_take_register(sw_scan *scan, sw_value value, sw_reg reg)
         return;
     sw_units_add(&scan->used, units);
     if (sw_units_meet(units, &scan->unsaved))
-        sw_find_unsaved(scan);
+        sw_mark_saved(scan, units);
 }
 
 /* A decision made with the scan standing at `at`. */

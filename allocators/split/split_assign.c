@@ -12,7 +12,7 @@
 enum {
     DEPTH = 2,              /* of an ejection chain */
     SHORT_WEB = 128,        /* points */
-    EFFORT_PER_POINT = 64,  /* what each point of a web adds to the searches' allowance */
+    EFFORT_PER_POINT = 24,  /* what each point of a web adds to the searches' allowance */
     EFFORT_PER_WEB = 20000, /* the most that the search for one web may spend */
 };
 
@@ -271,7 +271,7 @@ static void recolor(split_board *board, uint32_t web)
 /* Polishing a web takes time in proportion to its length. */
 static bool is_worth_time(const split_web *web, double gain)
 {
-    enum { ALWAYS = 32, PER_PRICE = 400 }; /* points */
+    enum { ALWAYS = 32, PER_PRICE = 200 }; /* points */
     return gain > nothing && web->length <= ALWAYS + PER_PRICE * gain;
 }
 

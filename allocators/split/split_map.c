@@ -11,7 +11,7 @@
 /* How much colder, in the price of a reload. It grows with the function, as does the time saved. */
 static double tolerance(const sw_function *function)
 {
-    return 1.25 + function->blocks.count / 120.0;
+    return 1.25 + function->blocks.count / 80.0;
 }
 
 static split_passage passage_of(const sw_function *function, const sw_edge *edge)

@@ -107,15 +107,16 @@ double sw_spill_cost(const sw_problem *problem, sw_value value)
 
 double sw_saving_cost(const sw_problem *problem, sw_reg reg, const sw_units *used)
 {
-    const sw_units *units = sw_units_of(problem->target, reg);
+    sw_units fresh = *sw_units_of(problem->target, reg); /* not written, and not yet paid for */
+    sw_units_remove(&fresh, used);
     sw_regs callee_saved = problem->function->convention.callee_saved;
     double cost = 0;
-    if (sw_units_within(units, used))
-        return 0;
-    for (uint32_t i = 0; i < callee_saved.count; i++) {
+    for (uint32_t i = 0; i < callee_saved.count && sw_units_meet(&fresh, &fresh); i++) {
         const sw_units *saved = sw_units_of(problem->target, callee_saved.items[i]);
-        if (sw_units_meet(saved, units) && !sw_units_meet(saved, used))
-            cost += problem->weights.saved;
+        if (!sw_units_meet(saved, &fresh))
+            continue;
+        cost += sw_units_meet(saved, used) ? 0 : problem->weights.saved;
+        sw_units_remove(&fresh, saved);
     }
     return cost;
 }

@@ -4,8 +4,8 @@
  * to a departure. So its time in registers is cut into *runs*, each within a block and
  * starting at a definition or at the block's top, and the runs and edges form a flow network whose
  * capacities are the costs of a store. A run that starts with a reload needs no store, and is left
- * out. The cheapest cut stores after a cold definition, or before a cold eviction, or on the way
- * out of the loop between them.
+ * out, as is one that leads to no departure. The cheapest cut stores after a cold definition, or
+ * before a cold eviction, or on the way out of the loop between them.
  */
 #include "rewriter.h"
 
@@ -22,6 +22,7 @@ enum { BLOCKS_PER_STORE = 16 }; /* the search that saving one run of a store is 
 typedef struct run {
     sw_point from;
     uint32_t in, out;    /* nodes before and after its store; `in` is SW_NONE if it needs none */
+    bool leads_on;       /* to a departure, as far as is known */
     const sw_stay *stay; /* in which it starts */
 } run;
 
@@ -38,7 +39,8 @@ typedef struct planner {
     double spill_cost;
     SW_ARRAY(run) runs;
     SW_ARRAY(choice) choices;
-    sw_value *departed; /* by edge: the last value that departs on it */
+    SW_ARRAY(const run *) tops; /* those that start a block and lead on; their edges are to do */
+    sw_value *departed;         /* by edge: the last value that departs on it */
 } planner;
 
 static double price(const planner *p, sw_store_policy suits, double frequency, double extra)
@@ -56,7 +58,7 @@ static void add_choice(planner *p, uint32_t from, uint32_t to, sw_transfer store
 
 static void add_run(planner *p, const sw_stay *stay, sw_point from, uint32_t in)
 {
-    SW_PUSH(p->r->arena, p->runs, (run){from, in, SW_NONE, stay});
+    SW_PUSH(p->r->arena, p->runs, (run){from, in, SW_NONE, false, stay});
 }
 
 /* The store at the start of a run; its place is SW_NONE unless that comes before `point`. */
@@ -79,6 +81,11 @@ static sw_transfer first_store(const planner *p, const run *from, sw_point point
  */
 static uint32_t leave_run(planner *p, run *from, sw_point point)
 {
+    if (!from->leads_on && from->in != SW_SOURCE) {
+        from->in = sw_add_nodes(&p->network, 1);
+        SW_PUSH(p->r->arena, p->tops, from);
+    }
+    from->leads_on = true;
     sw_transfer store = first_store(p, from, point);
     if (store.place == SW_NONE)
         return from->in;
@@ -122,7 +129,7 @@ static void find_runs(planner *p)
                 add_run(p, stay, written, undefined ? SW_NONE : SW_SOURCE);
                 u++;
             } else {
-                add_run(p, stay, top, sw_add_nodes(&p->network, 1));
+                add_run(p, stay, top, SW_SINK); /* until it is found to lead on, and gets a node */
                 block++;
             }
         }
@@ -131,15 +138,10 @@ static void find_runs(planner *p)
 
 static run *run_at(const planner *p, sw_point point)
 {
-    uint32_t low = 0, high = p->runs.count;
-    while (high - low > 1) {
-        uint32_t middle = low + (high - low) / 2;
-        if (p->runs.items[middle].from <= point)
-            low = middle;
-        else
-            high = middle;
-    }
-    return &p->runs.items[low];
+    run *found = p->runs.items;
+    for (uint32_t count = p->runs.count; count > 1; count -= count / 2)
+        found += found[count / 2].from <= point ? count / 2 : 0;
+    return found;
 }
 
 /* A definition that departs in its own block is best stored at once: no path avoids that cost. */
@@ -184,17 +186,16 @@ static void add_departure(planner *p, const sw_departure *departure)
         SW_SINK, departure->store, cost);
 }
 
-/* Adds an edge along which the value stays in registers. */
-static void add_edge(planner *p, const sw_stay *stay, uint32_t e)
+/* Adds an edge into a run, if the value stays in registers along it. */
+static void add_edge(planner *p, uint32_t e, const run *to)
 {
     const sw_edge *edge = &p->function->edges.items[e];
-    sw_point at = sw_write_point(edge->instruction) - edge->exceptional,
-             top = sw_read_point(p->function->blocks.items[edge->to].first);
+    sw_point left = sw_write_point(edge->instruction), at = left - edge->exceptional;
     run *from = run_at(p, at);
     if (from->in == SW_NONE || from->from > at || p->departed[e] == p->value)
         return;
-    const run *to = run_at(p, top);
-    if (to->from != top)
+    const sw_stay *stay = left < from->stay->to ? from->stay : sw_stay_at(p->r, p->value, left);
+    if (!stay)
         return;
     sw_transfer store = {edge->exclusive ? SW_NONE : sw_place_of_edge(p->function, e), p->value,
                          stay->reg, SW_NONE, stay->lanes & to->stay->lanes};
@@ -209,13 +210,11 @@ static bool store_by_cut(planner *p, const sw_departure *departures, uint32_t co
         sw_edit_cost(&r->problem->weights, sw_class_of(p->function, p->value), SW_EDIT_SPILL);
     for (uint32_t d = 0; d < count; d++)
         add_departure(p, &departures[d]);
-    for (uint32_t s = r->first_stay[p->value]; s < r->first_stay[p->value + 1]; s++) {
-        const sw_stay *stay = &r->stays.items[s];
-        for (uint32_t e = sw_edge_after(p->function, stay->from);
-             e < p->function->edges.count &&
-             sw_write_point(p->function->edges.items[e].instruction) < stay->to;
-             e++)
-            add_edge(p, stay, e);
+    while (p->tops.count > 0) {
+        const run *top = p->tops.items[--p->tops.count];
+        const sw_block *block = sw_block_of(p->function, top->from / 2);
+        for (uint32_t k = block->first_in; k < block->first_in + block->in_count; k++)
+            add_edge(p, p->function->edges_in[k], top);
     }
     if (isinf(sw_minimum_cut(&p->network)))
         return sw_fail(r->error,
