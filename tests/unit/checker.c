@@ -175,6 +175,15 @@ TEST(setjmp_forbids_shared_slots)
     assert_string_equal(verdict(arena, choose_twin(arena, text, true), PLAIN), "accepted");
 }
 
+TEST(a_value_that_is_only_copied_to_itself_still_owns_its_slot)
+{
+    twisted_twins(
+        arena, CALLING_SETJMP,
+        "%a@r0 = op; SPILL gpr r0 0; op %a@r0; %b@r0 = op; %c@r1 = op; %a@r2 = copy %b@r0;"
+        "SPILL gpr {r2|r1} 0; op %b@r0, %c@r1; drop %a = copy %a",
+        "slot 0 holds both %a and %c");
+}
+
 TEST(operands_keep_to_their_registers)
 {
     twins(arena, "%a:base@{r1|r0} = op", "%a is in r0, which is not in its class, base");
@@ -277,6 +286,7 @@ int main(void)
         ARENA_TEST(edges_take_the_contents_where_they_leave),
         ARENA_TEST(loops_run_to_a_fixed_point),
         ARENA_TEST(setjmp_forbids_shared_slots),
+        ARENA_TEST(a_value_that_is_only_copied_to_itself_still_owns_its_slot),
         ARENA_TEST(operands_keep_to_their_registers),
         ARENA_TEST(results_keep_apart),
         ARENA_TEST(few_instructions_may_be_dropped),

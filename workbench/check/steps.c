@@ -191,8 +191,10 @@ static void lower_copy(lowering *l, const sw_operand *result, const sw_operand *
     list_lanes(l, source, register_of(l, source), &from);
     to.count = SW_MIN(to.count, from.count);
     bool entangled = is_entangled(from.name, to.name, to.count);
-    for (uint32_t k = 0; entangled && k < to.count; k++)
-        add_step(l, SW_DO_ALIAS, SW_FIRST_SPARE + k, 0)->from = from.name[k];
+    /* A copy to itself changes nothing, but its name must live until then: rule 9 asks for it. */
+    for (uint32_t k = 0; k < to.count; k++)
+        if (entangled || to.name[k] == from.name[k])
+            add_step(l, SW_DO_ALIAS, SW_FIRST_SPARE + k, 0)->from = from.name[k];
     for (uint32_t k = 0; k < to.count; k++) {
         if (is_reserved(l, from.name[k]))
             add_step(l, SW_DO_WRITE, to.name[k], from.place[k]);
