@@ -107,3 +107,6 @@ for mistake in "--regs 0" "--regs 8x" "-j -1" "--shard 3/2" "--shard 0/2" "--wei
     read -ra words <<<"$mistake"
     expect_status 2 spillway compare "$toy" "${words[@]}"
 done
+
+# Operands that fill their registers are fitted, however an allocator has scattered the wide ones.
+expect_status 0 spillway compare tests/files/crowded.jsonl -a all --regs 6

@@ -2,7 +2,8 @@
  *
  * Wide and choosy tenants go first, and each tries its cheapest register first, so the first
  * descent nearly always succeeds. Tenants that the allocator placed move only if nothing else
- * works. After a dead end, counting the units that are left prunes what cannot succeed.
+ * works. After a dead end, counting the units that are left prunes what cannot succeed. If cheap
+ * choices scatter the wide tenants beyond repair, a last search packs them from one end.
  */
 #include "search.h"
 
@@ -142,7 +143,8 @@ static bool is_better(choice a, choice b)
 static choice next_choice(const sw_search *search, const sw_tenant *tenant, choice after)
 {
     const sw_target *target = target_of(search);
-    sw_units taken = taken_from(search, tenant), crowded = crowded_for(search, tenant);
+    sw_units taken = taken_from(search, tenant),
+             crowded = search->packing ? (sw_units){{0}} : crowded_for(search, tenant);
     sw_regs regs = choices_of(search, tenant);
     sw_reg hint = copy_hint(search, tenant), rides = may_ride_on_source(tenant) ? hint : SW_NONE;
     choice best = {INFINITY, SW_NONE};
@@ -162,6 +164,7 @@ static choice next_choice(const sw_search *search, const sw_tenant *tenant, choi
                           (reg == hint ? SAME_AS_COPY : 0) +
                           (sw_units_meet(&units, &search->rewriter->unsaved) ? SAVING : 0) +
                           (is_crowded ? displacement(search, tenant, reg, &units) : 0);
+            next.price = search->packing ? 0 : next.price;
             if (is_better(after, next) && is_better(next, best))
                 best = next;
         }
@@ -357,7 +360,14 @@ bool sw_search_registers(sw_search *search)
         if (descend(search, 0, rooms))
             continue;
         line_up(search, &file, false);
-        if (!descend(search, 0, rooms))
+        bool fits = descend(search, 0, rooms);
+        if (!fits && search->steps_left == 0) {
+            line_up(search, &file, false);
+            search->packing = true;
+            fits = descend(search, 0, rooms);
+            search->packing = false;
+        }
+        if (!fits)
             return explain_failure(search, &file, rooms);
     }
     return true;

@@ -35,6 +35,7 @@ typedef struct sw_search {
 
     SW_ARRAY(sw_tenant *) order;
     uint32_t steps_left;
+    bool packing; /* registers are tried in their class's order, whatever that costs */
 } sw_search;
 
 /* Gives every tenant a register. On failure it sets the rewriter's error and `lacking`. */
