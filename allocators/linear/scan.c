@@ -3,19 +3,6 @@
 
 enum { HINT_USES = 4 }; /* how many uses ahead to look for a copy */
 
-void sw_mark_saved(sw_scan *scan, const sw_units *units)
-{
-    sw_regs callee_saved = scan->function->convention.callee_saved;
-    for (uint32_t i = 0; i < callee_saved.count; i++) {
-        const sw_units *saved = sw_units_of(scan->target, callee_saved.items[i]);
-        if (!sw_units_meet(saved, units))
-            continue;
-        sw_units_remove(&scan->unsaved, saved);
-        if (!sw_units_meet(units, &scan->unsaved))
-            return;
-    }
-}
-
 /* The first unit of each of a class's choices, side by side. */
 static const uint8_t **list_first_units(const sw_problem *problem)
 {
@@ -45,7 +32,7 @@ sw_scan sw_start_scan(const sw_problem *problem, sw_answer *answer)
         .used = sw_fixed_writes(problem),
         .unsaved = sw_units_of_all(problem->target, problem->function->convention.callee_saved),
     };
-    sw_mark_saved(&scan, &scan.used);
+    sw_mark_saved(scan.function, &scan.used, &scan.unsaved);
     SW_RESERVE(answer->arena, answer->placements, 2 * problem->function->values.count);
     return scan;
 }

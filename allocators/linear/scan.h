@@ -24,8 +24,6 @@ sw_scan sw_start_scan(const sw_problem *problem, sw_answer *answer);
  * `*why` says which of these it is. */
 sw_reg sw_pick_register(const sw_scan *scan, sw_value value, uint32_t use, const sw_units *busy,
                         const char **why);
-/* Takes out of `unsaved` the registers that overlap some units. */
-void sw_mark_saved(sw_scan *scan, const sw_units *units);
 
 static inline void sw_take_register(sw_scan *scan, sw_value value, sw_reg reg)
 {
@@ -34,8 +32,7 @@ static inline void sw_take_register(sw_scan *scan, sw_value value, sw_reg reg)
     if (sw_units_within(units, &scan->used))
         return;
     sw_units_add(&scan->used, units);
-    if (sw_units_meet(units, &scan->unsaved))
-        sw_mark_saved(scan, units);
+    sw_mark_saved(scan->function, units, &scan->unsaved);
 }
 
 /* A decision made with the scan standing at `at`. */

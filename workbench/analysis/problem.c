@@ -121,6 +121,16 @@ double sw_saving_cost(const sw_problem *problem, sw_reg reg, const sw_units *use
     return cost;
 }
 
+void sw_mark_saved(const sw_function *function, const sw_units *written, sw_units *unsaved)
+{
+    sw_regs callee_saved = function->convention.callee_saved;
+    for (uint32_t i = 0; i < callee_saved.count && sw_units_meet(written, unsaved); i++) {
+        const sw_units *saved = sw_units_of(function->target, callee_saved.items[i]);
+        if (sw_units_meet(saved, written))
+            sw_units_remove(unsaved, saved);
+    }
+}
+
 sw_units sw_fixed_writes(const sw_problem *problem)
 {
     return sw_census_of(problem)->fixed_writes;

@@ -301,7 +301,7 @@ static void apply(fitter *f)
                                     false});
         }
         if (!tenant->idle)
-            sw_mark_used(f->r, &tenant->units);
+            sw_mark_saved(f->function, &tenant->units, &f->r->unsaved);
     }
 }
 

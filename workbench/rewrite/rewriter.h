@@ -121,8 +121,6 @@ void sw_change_stays(sw_rewriter *r, const sw_stays *changes);
 uint32_t sw_stay_after(const sw_rewriter *r, sw_value value, sw_point point);
 /* NULL where the value is in memory. */
 const sw_stay *sw_stay_at(const sw_rewriter *r, sw_value value, sw_point point);
-/* Notes that a register is written, so that using it again costs no further save. */
-void sw_mark_used(sw_rewriter *r, const sw_units *units);
 
 /* The same as sw_stay_at, for points that never go back. `cursors` starts as a copy of
  * `first_stay`. */

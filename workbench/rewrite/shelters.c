@@ -150,7 +150,7 @@ void sw_find_shelters(sw_rewriter *r)
             r->shelters = SW_NEW(r->arena, sw_shelter, r->function->values.count);
         r->shelters[next.item] = (sw_shelter){true, wide, reg};
         sw_units_add(&r->sheltering, sw_units_of(r->function->target, reg));
-        sw_mark_used(r, sw_units_of(r->function->target, reg));
+        sw_mark_saved(r->function, sw_units_of(r->function->target, reg), &r->unsaved);
     }
 }
 

@@ -139,16 +139,6 @@ static bool check_placements(const sw_rewriter *r, const sw_answer *answer, sw_u
     return true;
 }
 
-void sw_mark_used(sw_rewriter *r, const sw_units *units)
-{
-    sw_regs callee_saved = r->function->convention.callee_saved;
-    for (uint32_t i = 0; i < callee_saved.count && sw_units_meet(units, &r->unsaved); i++) {
-        const sw_units *saved = sw_units_of(r->function->target, callee_saved.items[i]);
-        if (sw_units_meet(saved, units))
-            sw_units_remove(&r->unsaved, saved);
-    }
-}
-
 static void find_homeless(sw_rewriter *r)
 {
     sw_selection homeless = sw_new_selection(r->arena, r->function->values.count);
@@ -180,7 +170,7 @@ bool sw_make_stays(sw_rewriter *r, const sw_answer *answer)
     if (!check_placements(r, answer, &used))
         return false;
     r->unsaved = sw_units_of_all(function->target, function->convention.callee_saved);
-    sw_mark_used(r, &used);
+    sw_mark_saved(function, &used, &r->unsaved);
 
     sw_groups of = SW_GROUP_BY(r->arena, answer->placements, value, function->values.count);
     r->first_stay = SW_NEW_RAW(r->arena, uint32_t, function->values.count + 1);

@@ -71,6 +71,8 @@ double sw_spill_cost(const sw_problem *problem, sw_value value);
 double sw_use_cost(const sw_problem *problem, sw_value value, sw_use use);
 /* What it costs to start using a register when `used` units are written already. */
 double sw_saving_cost(const sw_problem *problem, sw_reg reg, const sw_units *used);
+/* Takes out of `unsaved` each callee-saved register that writing some units would touch. */
+void sw_mark_saved(const sw_function *function, const sw_units *written, sw_units *unsaved);
 /* The units that the function's fixed operands write, whatever the allocator does. */
 sw_units sw_fixed_writes(const sw_problem *problem);
 /* The register of `value` whose part `sub` is `part`, if that is one of its choices; or SW_NONE.
